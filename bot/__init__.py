@@ -1,0 +1,1 @@
+"""Starling: asks every translation engine, ranks the answers and learns from picks."""

@@ -1,0 +1,1 @@
+"""Starling in Telegram."""

@@ -1,0 +1,1 @@
+"""Starling in the terminal. Commands import what they need late, so that --help is quick."""

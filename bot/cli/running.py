@@ -1,0 +1,42 @@
+"""What every command shares: its options, an event loop, and one clear line for an error."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from bot.notes import StarlingError
+
+if TYPE_CHECKING:
+    from bot.corpus.database import Database
+    from bot.settings import Settings
+
+T = TypeVar("T")
+
+ChatName = Annotated[
+    str, typer.Option("--chat", metavar="ID", help="A Telegram chat id, or any name.")
+]
+Source = Annotated[str | None, typer.Option("--from", metavar="L", help="The source language.")]
+Target = Annotated[str | None, typer.Option("--to", metavar="L", help="The target language.")]
+
+
+def run(work: Callable[["Settings", "Database"], Awaitable[T]]) -> T:
+    """Runs `work` with the operator's settings and the open database."""
+    from bot import settings
+    from bot.corpus.database import open_database
+
+    if sys.platform == "win32":
+        from asyncio import run as run_loop
+    else:
+        from uvloop import run as run_loop
+
+    async def opened() -> T:
+        loaded = settings.load()
+        async with open_database(loaded.data_dir) as database:
+            return await work(loaded, database)
+
+    try:
+        return run_loop(opened())
+    except StarlingError as error:
+        raise SystemExit(f"starling: {error}") from None

@@ -1,0 +1,1 @@
+"""The SQLite store and the file formats. All SQL is here, and scoped by chat."""

@@ -1,0 +1,1 @@
+"""Translation engines, one module each, and the pool that asks them."""

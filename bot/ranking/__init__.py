@@ -1,0 +1,1 @@
+"""Checks and scores that put candidate translations in order. No I/O."""

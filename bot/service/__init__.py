@@ -1,0 +1,1 @@
+"""The one path from the bot and the terminal to engines, ranking and corpus."""

@@ -1,0 +1,63 @@
+"""From engines' texts to ranked rows, with all that the chat has taught."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bot.corpus import glossary
+from bot.corpus.database import Db
+from bot.notes import StarlingError
+from bot.records import MEMORY, Chat, Request, Row
+from bot.service import ranker, rules
+
+MAX_CHARACTERS = 20_000
+MAX_CANDIDATES = 64
+MAX_ROWS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What the corpus says about one message. Read once; ranking needs no further I/O."""
+
+    request: Request
+    evidence: ranker.Evidence
+    rules: rules.Applicable
+    pinned: str | None
+
+    def rank(self, candidates: Mapping[str, str]) -> list[Row]:
+        rows = ranker.rank(self.request, candidates, self.evidence, self.pinned)
+        best = next((row.text for row in rows if row.engines != (MEMORY,)), None)
+        if own := rules.propose(self.request, self.rules, best):
+            return ranker.rank(self.request, {**candidates, **own}, self.evidence, self.pinned)
+        return rows
+
+
+def gather(db: Db, chat: Chat, user: int, request: Request) -> Knowledge:
+    terms = glossary.occurring(db, chat.id, request.pair, request.text)
+    request = replace(request, terms=terms, formality=chat.preferences.formality)
+    return Knowledge(
+        request,
+        ranker.gather(db, chat, user, request),
+        rules.gather(db, chat, user, request),
+        chat.preferences.pinned,
+    )
+
+
+def checked(text: str) -> str:
+    """The text without space around it, unless it is empty or too long."""
+    if not text.strip():
+        raise StarlingError("The text is empty.")
+    if len(text) > MAX_CHARACTERS:
+        raise StarlingError(
+            "That text has {length} characters; the limit is {limit}.",
+            length=len(text),
+            limit=MAX_CHARACTERS,
+        )
+    return text.strip()
+
+
+def shortlist(rows: list[Row]) -> list[Row]:
+    """The rows to show. No engine's best answer gives way to another's second best."""
+    further = [all("#" in engine for engine in row.engines) for row in rows]
+    # The first row is the answer, whoever wrote it.
+    kept = sorted(range(len(rows)), key=lambda i: (i > 0 and further[i], i))[:MAX_ROWS]
+    return [rows[i] for i in sorted(kept)]

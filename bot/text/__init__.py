@@ -1,0 +1,1 @@
+"""Languages, words and protected spans. No I/O."""
