@@ -1,25 +1,35 @@
 """Joins the ranking to what the corpus holds: evidence for a message, and taste from picks."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import fmean, median
+
+from fastchrf import pairwise_chrf
 
 from bot.corpus import recall
 from bot.corpus.database import Database, Db
-from bot.ranking import checks, wishes
-from bot.records import MEMORY, Chat, Pair, Phrase, Request, Row
-from bot.text.words import squeeze
+from bot.learning import memory
+from bot.notes import Note
+from bot.ranking import bleu, rows
+from bot.records import MEMORY, RULES, Chat, Pair, Phrase, Request, Row
+from bot.text.words import tokens
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    user: int
     same: list[Phrase]
     nearest: list[Phrase]
+    picks: list[Phrase]
 
 
 def gather(db: Db, chat: Chat, user: int, request: Request) -> Evidence:
     return Evidence(
+        user,
         recall.same_source(db, chat.id, request.pair, request.text),
         recall.nearest(db, chat.id, request.pair, request.text),
+        [p for p in recall.recent(db, chat.id, request.pair, 10) if p.user == user],
     )
 
 
@@ -27,14 +37,31 @@ def rank(
     request: Request, candidates: Mapping[str, str], evidence: Evidence, pinned: str | None
 ) -> list[Row]:
     """Every wording, best first, with the chat's memory among them."""
-    remembered = [p.target for p in evidence.same if squeeze(p.source) == squeeze(request.text)]
-    engines: dict[str, list[str]] = {text: [MEMORY] for text in remembered[:1]}
-    for engine, text in candidates.items():
-        engines.setdefault(text, []).append(engine)
-    texts = list(engines)
-    found = zip(texts, checks.faults(request, texts), wishes.unmet(request, texts), strict=True)
-    rows = [Row(text, tuple(engines[text]), 2, broken + unmet) for text, broken, unmet in found]
-    return sorted(rows, key=lambda r: (MEMORY not in r.engines, len(r.problems), -len(r.engines)))
+    answers = {e: t for e, t in candidates.items() if "#" not in e and e not in (MEMORY, RULES)}
+    drafts = rows.merge(candidates, memory.recall(request, evidence.user, evidence.same, answers))
+    if not drafts:
+        return []
+    texts = [draft.text for draft in drafts]
+    agreement = pairwise_chrf([texts], [list(answers.values()) or texts])[0]
+    split = [tokens(text) for text in texts]
+    most = bleu.clipping(tokens(phrase.target) for phrase in evidence.nearest)
+    liked: Counter[str] = Counter()
+    for pick in evidence.picks:
+        chosen = set(tokens(pick.target))
+        for row in pick.shown:
+            liked.update(chosen - set(tokens(row.text)))
+            liked.subtract(set(tokens(row.text)) - chosen)
+    for draft, agreed, words in zip(drafts, agreement, split, strict=True):
+        overlap = bleu.bleu(words, most, median(map(len, split)))
+        draft.score = fmean(agreed) + overlap / 10 + 3 * sum(liked[word] for word in set(words))
+        draft.score += 30 * (RULES in draft.engines)
+        if (votes := len(answers.keys() & draft.engines)) > 1:
+            draft.reasons.append(
+                Note("{votes} of {engines} engines agree.", votes=votes, engines=len(answers))
+            )
+        if most:
+            draft.reasons.append(Note("BLEU against your phrases: {bleu}.", bleu=round(overlap)))
+    return rows.arrange(request, drafts, pinned)
 
 
 def learn(db: Db, chat: Chat, pick: Phrase) -> None:
