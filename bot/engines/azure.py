@@ -1,0 +1,62 @@
+"""Azure Translator v3."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+import httpx
+from pydantic import BaseModel
+
+from bot.engines.answers import Job
+from bot.engines.base import Context
+from bot.engines.codes import Spellings
+from bot.engines.faults import Cause
+from bot.engines.hosted import HeaderValue, Hosted
+
+_CAUSES = {
+    "400019": Cause.UNSUPPORTED,
+    "400035": Cause.UNSUPPORTED,
+    "400036": Cause.UNSUPPORTED,
+    "403001": Cause.QUOTA,
+}
+
+
+class _Resource(BaseModel):
+    region: HeaderValue = ""
+
+
+class Azure(Hosted):
+    default_url = "https://api.cognitive.microsofttranslator.com"
+    max_size = 25_000  # the limit is 50,000, perhaps of UTF-16 units
+    max_texts = 1_000
+    deadline = 15
+    spellings: ClassVar[Spellings] = {
+        "zh": ["zh-Hans"],
+        "zh-TW": ["zh-Hant"],
+        "pt": ["pt-pt"],
+        "pt-BR": ["pt"],
+        "sr": ["sr-Cyrl"],
+        "sr-Latn": ["sr-Latn"],
+        "mn": ["mn-Cyrl"],
+    }
+
+    def __init__(self, name: str, context: Context) -> None:
+        super().__init__(name, context)
+        self._region = context.settings.section(_Resource, name).region
+
+    def headers(self) -> dict[str, str]:
+        region = {"Ocp-Apim-Subscription-Region": self._region} if self._region else {}
+        return {"Ocp-Apim-Subscription-Key": self.key, **region}
+
+    async def languages(self) -> tuple[Iterable[str], Iterable[str]]:
+        reply = await self.call("/languages?api-version=3.0&scope=translation")
+        return reply["translation"], reply["translation"]
+
+    async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
+        reply = await self.call(
+            f"/translate?api-version=3.0&from={source}&to={target}",
+            json_body=[{"Text": text} for text in texts],
+        )
+        return [result["translations"][0]["text"] for result in reply]
+
+    def diagnose(self, response: httpx.Response) -> Cause | None:
+        return next((cause for code, cause in _CAUSES.items() if code in response.text), None)

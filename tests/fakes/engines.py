@@ -1,0 +1,267 @@
+"""One loopback server that plays every hosted engine, with each service's own wire format.
+
+async with FakeEngines() as fake:
+    fake["deepl"].translate = lambda text, source, target: "Danke"
+    variables = fake.environment("deepl", "google")
+"""
+
+import asyncio
+import hashlib
+import html
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+KEY = "secret-engine-key"
+APP_ID = "app-1"
+COMMON = "en de fr es it ru ja ko ar fa pl nl cs ro uk tr"
+LANGUAGES = {
+    "deepl": f"{COMMON} en-US en-GB pt pt-BR pt-PT zh zh-Hans zh-Hant nb he",
+    "google": f"{COMMON} pt zh-CN zh-TW no iw sw",
+    "azure": f"{COMMON} pt pt-pt zh-Hans zh-Hant nb he sr-Cyrl sr-Latn sw",
+    "libretranslate": f"{COMMON} pt pt-BR zh-Hans zh-Hant nb he",
+    "yandex": f"{COMMON} pt zh no he",
+    "baidu": "en de ru it pt nl pl cs zh cht jp kor fra spa ara rom",
+    "mymemory": f"{COMMON} pt-PT pt-BR zh-CN zh-TW",
+    "llm": "",
+}
+
+
+@dataclass
+class Received:
+    texts: list[str]  # one for each line of the message, masked
+    source: str  # in the service's own codes; for llm, the language's name
+    target: str
+    body: object
+    headers: object
+
+
+@dataclass
+class FakeEngine:
+    languages: list[str]
+    translate: Callable[[str, str, str], str] = lambda text, source, target: f"Übersetzt: {text}"
+    delay: float = 0
+    status: int = 200  # any other is answered as an error
+    reply: object = None  # JSON or bytes to answer with, whatever was asked
+    headers: dict = field(default_factory=dict)  # sent with `status` or `reply`
+    requests: list[Received] = field(default_factory=list)  # translations only
+    listings: int = 0  # requests for the language list
+    running: int = 0
+    most_running: int = 0
+
+
+def _json(body, status=200, headers=None):
+    content = body if isinstance(body, bytes) else json.dumps(body).encode()
+    return web.Response(
+        body=content, status=status, headers=headers, content_type="application/json"
+    )
+
+
+class _Refusal(Exception):
+    def __init__(self, body, status=200, headers=None):
+        self.response = _json(body, status, headers)
+
+
+def _require(condition, status, body):
+    if not condition:
+        raise _Refusal(body, status)
+
+
+class FakeEngines:
+    def __init__(self):
+        self._engines = {}
+
+    def __getitem__(self, name):
+        if name not in self._engines:
+            self._engines[name] = FakeEngine(LANGUAGES[name.partition("_")[0]].split())
+        return self._engines[name]
+
+    async def __aenter__(self):
+        server = web.Server(self._handle, access_log=None, handler_cancellation=True)
+        self._runner = web.ServerRunner(server, shutdown_timeout=0.01)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *error):
+        await self._runner.cleanup()
+
+    def environment(self, *names):
+        """Settings for exactly these engines, with budgets that a load test won't use up."""
+        variables = {"STARLING_ENGINES": ",".join(names)}
+        for name in names:
+            own = {"URL": f"{self.url}/{name}", "KEY": KEY, "BUDGET": "1000000000"}
+            own |= {"MODEL": "fake-model"} if name.startswith("llm") else {}
+            own |= {"APP_ID": APP_ID} if name == "baidu" else {}
+            variables |= {f"STARLING_{name.upper()}_{key}": value for key, value in own.items()}
+        return variables
+
+    async def _handle(self, request):
+        name, _, path = request.path[1:].partition("/")
+        kind = name.partition("_")[0]
+        try:
+            _require((route := _ROUTES.get((kind, request.method, path))), 404, {})
+            if path.endswith("languages"):
+                self[name].listings += 1
+                return _json(route(self[name].languages))
+            if request.content_type == "application/json":
+                body = json.loads(await request.read())
+            else:
+                body = dict(await request.post() or request.query)
+            return _json(await route(_Exchange(self[name], request, body)))
+        except _Refusal as refusal:
+            return refusal.response
+
+
+@dataclass
+class _Exchange:
+    engine: FakeEngine
+    request: web.BaseRequest
+    body: object
+
+    def header(self, name):
+        return self.request.headers.get(name)
+
+    def knows(self, *codes):
+        known = {code.lower() for code in self.engine.languages}
+        return all(code.lower() in known for code in codes)
+
+    async def receive(self, texts, source, target):
+        engine = self.engine
+        engine.requests.append(Received(texts, source, target, self.body, self.request.headers))
+        if engine.delay:
+            engine.running += 1
+            engine.most_running = max(engine.most_running, engine.running)
+            try:
+                await asyncio.sleep(engine.delay)
+            finally:
+                engine.running -= 1
+        if engine.reply is not None or engine.status != 200:
+            # Real services quote the request in their errors, so this one does too.
+            body = {"message": f"{KEY} {texts}"} if engine.reply is None else engine.reply
+            raise _Refusal(body, engine.status, engine.headers)
+        return [engine.translate(text, source, target) for text in texts]
+
+
+async def _deepl(call):
+    texts, source, target = (call.body[key] for key in ("text", "source_lang", "target_lang"))
+    translations = await call.receive(texts, source, target)
+    _require(call.header("Authorization") == f"DeepL-Auth-Key {KEY}", 403, {"message": "Forbidden"})
+    _require(len(texts) <= 50 and call.request.content_length <= 128 * 1024, 413, {})
+    valid = call.knows(source, target) and "-" not in source and target not in ("EN", "PT")
+    _require(valid, 400, {"message": "Value for 'target_lang' not supported."})
+    return {"translations": [{"text": t, "detected_source_language": source} for t in translations]}
+
+
+async def _google(call):
+    texts, source, target = (call.body[key] for key in ("q", "source", "target"))
+    translations = await call.receive(texts, source, target)
+    _require(
+        call.header("X-goog-api-key") == KEY, 400, {"error": {"message": "API key not valid."}}
+    )
+    valid = call.knows(source, target) and len(texts) <= 128
+    _require(valid, 400, {"error": {"message": "Invalid Value"}})
+    if call.body.get("format", "html") == "html":
+        translations = map(html.escape, translations)
+    return {"data": {"translations": [{"translatedText": text} for text in translations]}}
+
+
+async def _azure(call):
+    texts, query = [item["Text"] for item in call.body], call.request.query
+    translations = await call.receive(texts, query["from"], query["to"])
+    _require(call.header("Ocp-Apim-Subscription-Key") == KEY, 401, {"error": {"code": 401000}})
+    _require(query["api-version"] == "3.0", 400, {"error": {"code": 400021}})
+    _require(call.knows(query["from"], query["to"]), 400, {"error": {"code": 400036}})
+    _require(sum(map(len, texts)) <= 50_000, 400, {"error": {"code": 400050}})
+    reply = [{"translations": [{"text": text, "to": query["to"]}]} for text in translations]
+    return json.dumps(reply).encode("utf-8-sig")
+
+
+async def _libretranslate(call):
+    texts, source, target = (call.body[key] for key in ("q", "source", "target"))
+    translations = await call.receive(texts, source, target)
+    _require("api_key" in call.body, 400, {"error": "Please contact the operator for an API key"})
+    _require(call.body["api_key"] == KEY, 403, {"error": "Invalid API key"})
+    _require(call.knows(source, target), 400, {"error": f"{target} is not supported"})
+    return {"translatedText": [html.unescape(text) for text in translations]}
+
+
+async def _yandex(call):
+    keys = ("texts", "sourceLanguageCode", "targetLanguageCode")
+    texts, source, target = (call.body[key] for key in keys)
+    translations = await call.receive(texts, source, target)
+    _require(call.header("Authorization") == f"Api-Key {KEY}", 401, {"code": 16})
+    _require(call.knows(source, target) and sum(map(len, texts)) <= 10_000, 400, {"code": 3})
+    return {"translations": [{"text": text} for text in translations]}
+
+
+async def _baidu(call):
+    form = call.body
+    texts = [line for line in form["q"].split("\n") if line.strip()]
+    translations = await call.receive(texts, form["from"], form["to"])
+    sign = hashlib.md5(f"{APP_ID}{form['q']}{form['salt']}{KEY}".encode()).hexdigest()
+    _require(form["appid"] == APP_ID, 200, {"error_code": "52003"})
+    _require(form["sign"] == sign, 200, {"error_code": "54001"})
+    _require(call.knows(form["from"], form["to"]), 200, {"error_code": 58001})
+    _require(len(form["q"].encode()) < 6_000, 200, {"error_code": "54005"})
+    return {
+        "trans_result": [{"src": s, "dst": t} for s, t in zip(texts, translations, strict=True)]
+    }
+
+
+def mymemory_reply(text, status=200, matches=""):
+    return {"responseData": {"translatedText": text}, "responseStatus": status, "matches": matches}
+
+
+async def _mymemory(call):
+    text, (source, target) = call.body["q"], call.body["langpair"].split("|")
+    (translation,) = await call.receive([text], source, target)
+    _require(call.body.get("key", KEY) == KEY, 200, mymemory_reply("INVALID KEY", "403"))
+    _require(len(text.encode()) <= 500, 200, mymemory_reply("QUERY LENGTH LIMIT EXCEEDED", "403"))
+    _require(call.knows(source, target), 200, mymemory_reply("INVALID TARGET LANGUAGE", "403"))
+    return mymemory_reply(translation, matches=[{"segment": text, "translation": translation}])
+
+
+def llm_reply(content, finish_reason="stop", **message):
+    return {
+        "choices": [{"message": {"content": content, **message}, "finish_reason": finish_reason}]
+    }
+
+
+async def _llm(call):
+    messages = call.body["messages"]
+    source, target = re.search(r"from (.+?) into (.+?)\.", messages[0]["content"]).groups()
+    translations = await call.receive(messages[-1]["content"].split("\n"), source, target)
+    _require(call.header("Authorization") == f"Bearer {KEY}", 401, {"error": {"message": "Key"}})
+    _require(call.body.get("model") == "fake-model", 404, {"error": {"code": "model_not_found"}})
+    return llm_reply("\n".join(translations))
+
+
+_ROUTES = {
+    ("deepl", "POST", "v2/translate"): _deepl,
+    ("deepl", "GET", "v3/languages"): lambda codes: [
+        {"lang": code, "usable_as_source": "-" not in code, "usable_as_target": True}
+        for code in codes
+    ],
+    ("google", "POST", "language/translate/v2"): _google,
+    ("google", "GET", "language/translate/v2/languages"): lambda codes: {
+        "data": {"languages": [{"language": code} for code in codes]}
+    },
+    ("azure", "POST", "translate"): _azure,
+    ("azure", "GET", "languages"): lambda codes: {"translation": {code: {} for code in codes}},
+    ("libretranslate", "POST", "translate"): _libretranslate,
+    ("libretranslate", "GET", "languages"): lambda codes: [
+        {"code": code, "targets": codes} for code in codes
+    ],
+    ("yandex", "POST", "translate/v2/translate"): _yandex,
+    ("yandex", "POST", "translate/v2/languages"): lambda codes: {
+        "languages": [{"code": code} for code in codes]
+    },
+    ("baidu", "POST", "api/trans/vip/translate"): _baidu,
+    ("mymemory", "GET", "get"): _mymemory,
+    ("llm", "POST", "chat/completions"): _llm,
+}
