@@ -1,11 +1,49 @@
 """Faults that put a row last, whatever the other engines say."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from bot.notes import Note
+from bot.ranking import language, quantities, shape
 from bot.records import Request
+from bot.text import spans
+from bot.text.numbers import Numbers
+
+_SHOWN = 60  # characters of a lost span
+_EMOJI_STYLE = "\ufe0f"  # asks for an emoji in colour; engines add and drop it
 
 
 def faults(request: Request, texts: Sequence[str]) -> list[tuple[Note, ...]]:
     """What is broken in each of the texts."""
-    return [() for _ in texts]
+    source, target = request.pair
+    places = spans.protected(request.text, request.verbatim)
+    kept = Counter(request.text[start:end].rstrip(_EMOJI_STYLE) for start, end in places)
+    prose = spans.prose(request.text, request.verbatim) if kept else request.text
+    # A span that was changed is one fault; its digits and letters make no more.
+    rows = [spans.prose(text, request.verbatim) if kept else text for text in texts]
+
+    lost = [_lost(kept, text) for text in texts]
+    foreign = language.Source(prose, request.pair).faults(rows)
+    numbers = Numbers(prose, source)
+    wrong = [quantities.fault(numbers, Numbers(row, target)) for row in rows]
+    misshapen = shape.faults(
+        shape.Outline(request.text, prose, source),
+        [shape.Outline(text, row, target) for text, row in zip(texts, rows, strict=True)],
+        [note is None for note in foreign],
+    )
+    found = zip(foreign, misshapen, lost, wrong, strict=True)
+    return [tuple(note for note in notes if note) for notes in found]
+
+
+def _lost(kept: Counter[str], text: str) -> Note | None:
+    for span, times in kept.items():
+        # "@bo99" is not in "@bo999".
+        named = span[-1].isalnum() and (span[0] in "@#" or "://" in span or "@" in span)
+        if text.count(span) < times or (named and not _ends(text, span)):
+            return Note("{text} is missing.", text=span[:_SHOWN] + "…" * (len(span) > _SHOWN))
+    return None
+
+
+def _ends(text: str, span: str) -> bool:
+    return any(not re.match("[A-Za-z0-9_]", rest) for rest in text.split(span)[1:])

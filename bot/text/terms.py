@@ -27,7 +27,7 @@ _SEMITIC = re.compile("[\u05d0-\u06ff]")
 # Where endings are few, they are listed, so that "car" is not found in "card".
 # Any other language's word may trade its last vowels for a few other letters.
 _ENDINGS = {
-    "en": "e?s|e?d|ing",
+    "en": "e?s|ed|(?<=e)d|ing",
     "de": "e?[mnrs]|e|ern|ns|nen|sen?",
     "nl": "e|e?n|s",
     "fr": "e?s|e|x",
@@ -108,7 +108,7 @@ def _spelling(text: str, language: str) -> str:
 
 def _starts_word(text: str, start: int, breaks: set[int]) -> bool:
     if _UNSPACED.match(text, start):
-        return start in breaks
+        return start in breaks or not _UNSPACED.match(text, start - 1)
     return not (start and _IS_LETTER.match(text, start) and _IS_LETTER.match(text, start - 1))
 
 
@@ -129,7 +129,7 @@ def _inflected(word: str, language: str) -> str:
     root = _root(word)
     if _HANGUL.match(word):
         forms = f"{word}[{HANGUL}]{{0,{3 if len(word) > 1 else 1}}}"
-    elif len(word) < _MIN_ROOT or (not word[-1].isalpha() and word.isascii()):
+    elif len(word) < _MIN_ROOT or word[-1].isdigit():
         forms = f"{word}s?"
     elif language == "en":
         forms = f"{word}(?:{_ENDINGS['en']})?" + (f"|{word[:-1]}ie[sd]" if word[-1] == "y" else "")
@@ -152,11 +152,11 @@ def _stem(word: str, language: str) -> str:
     stem = word if language == "en" else _VERB_ENDINGS.sub("", word)
     if _UNSPACED.match(word) or _HANGUL.match(word):
         return stem
-    if len(word) <= _MIN_ROOT or not word[-1].isalpha():
-        return rf"(?<![^\W{UNSPACED}]){_inflected(word, language)}"
     stem = _root(stem.removeprefix("ال"))
-    if len(stem) <= _MIN_ROOT:
-        return rf"(?:\w*{word}\w*|(?<!\w){_CLITICS}{stem}[\w{MARKS}]{{0,3}}(?!\w))"
+    if len(stem) <= _MIN_ROOT or word[-1].isdigit():
+        # So short a stem would turn up by chance inside other words.
+        alone = rf"(?<![^\W{UNSPACED}]){_inflected(word, language)}"
+        return rf"(?:{alone}|{word}\w*)" if len(word) > _MIN_ROOT and word.isalpha() else alone
     if language not in _ENDINGS:
         # A vowel may come or go before the last consonant: заявка, заявок.
         stem = f"{stem[:-1].rstrip('eoео')}[eoео]?{stem[-1]}"

@@ -1,0 +1,176 @@
+"""Whether a translation states the same numbers as its source."""
+
+import re
+from collections.abc import Iterator
+
+from bot.notes import Note
+from bot.text.languages import base
+from bot.text.numbers import Figure, Numbers
+from bot.text.numerals import Word, roman
+
+# What to add to a year of another calendar: Buddhist, the Republic of China's, Japan's eras.
+_ERAS = {"th": (-543,), "zh": (1911,), "ja": (2018, 1988, 1925, 1867)}
+# Imperial units, each with what one is in metric units.
+_UNITS = {
+    r"miles?|mph|mi": 1.609,
+    r"f[eo]+t|ft": 0.3048,
+    r"inch(?:es)?": 2.54,
+    r"pounds?|lbs?": 0.4536,
+}
+_METRIC = re.compile(
+    r"[ -]?(?:[kc]?m|kg|kilo|met|[cz]enti|[кс]?м|кг|кил|сант|公|千|米|厘|キロ|メ|セ)"
+)
+_ROUNDING = 0.06
+_HALF = re.compile(r"hal[bfv]|quarter|viertel|kwart|\bpul|wpoł|\bпол|\bпів|半|demi|\bme[dz]+i?[ao]")
+_ORDINAL = re.compile(r"(?:st|nd|rd|th|er|e|[oa])\b|-\w")
+_TENTHS = re.compile(r" ?[割成折]")
+_CENTURY = re.compile(r"世[纪紀]|century|jahrhundert|siecle|siglo|\bвек")
+_ALL_DAY = re.compile(r"(?:a|the|all) (?:day|clock)|um die uhr|全天|终日|終日|круглосут")
+
+
+def fault(source: Numbers, target: Numbers) -> Note | None:
+    if source.has_digits or target.has_digits:
+        lost, new = _figures_apart(source, target)
+    else:
+        lost, new = _words_apart(source, target)
+    if lost and new:
+        return Note("It has {wrong} where the original has {right}.", wrong=new[0], right=lost[0])
+    if lost:
+        return Note("{text} is missing.", text=lost[0])
+    if new:
+        return Note("The original has no {number}.", number=new[0])
+    return None
+
+
+def _figures_apart(source: Numbers, target: Numbers) -> tuple[list[str], list[str]]:
+    """The numbers that only the source has, and those that only the target has."""
+    lost = [figure for figure in source.figures if not _stated(figure, source, target)]
+    new = [figure for figure in target.figures if not _stated(figure, target, source)]
+    if not (lost and new):
+        lost = [figure for figure in lost if not _may_go_unsaid(figure, source, target)]
+        new = [figure for figure in new if not _may_go_unsaid(figure, target, source)]
+    return list(map(source.show, lost)), list(map(target.show, new))
+
+
+def _words_apart(source: Numbers, target: Numbers) -> tuple[list[str], list[str]]:
+    """Number words are often something else, so only a lone one swapped for another counts."""
+    if len(source.words) == 1 and _is_plain(source.words[0]) and len(target.words) == 1:
+        [right], [wrong] = source.words, target.words
+        # "Half past six" is "halb sieben".
+        halves = _HALF.search(source.text + target.text)
+        if _is_plain(wrong) and abs(right.value - wrong.value) not in (0, 12) and not halves:
+            return [source.show(right)], [target.show(wrong)]
+    return [], []
+
+
+def _is_plain(word: Word) -> bool:
+    # One syllable of Chinese or Korean, or a few Arabic letters, may be part of any word.
+    return word.whole and 2 < word.value < 100 and word.end - word.start > 2
+
+
+def _stated(figure: Figure, own: Numbers, other: Numbers) -> bool:
+    """Whether the other text has this number in any form."""
+    values = figure.values
+    if values & other.values:
+        return True
+    # "5 to 6 million" may become "5 million to 6 million", but not "5 to 6 billion".
+    if figure.readings & (other.unscaled if figure.scaled else other.digits):
+        return not (figure.scaled and _lacks_scales(other))
+    return bool(
+        values & other.written
+        or (figure.parts and _parts_stated(figure.parts, own, other))
+        or any(figure.start in place and long in other.long for long, place in own.long.items())
+        or any(_has_twin(int(value), own, other) for value in values if value == int(value))
+        or _is_converted(figure, own, other)
+    )
+
+
+def _lacks_scales(numbers: Numbers) -> bool:
+    # Languages that count in lakhs borrow "million", which CLDR doesn't list for them.
+    listed = not {10**6, 10**8}.isdisjoint(numbers.numerals.words.values())
+    scaled = any(figure.scale > 1 for figure in numbers.figures)
+    return listed and not scaled and all(word.value < 1000 for word in numbers.words)
+
+
+def _parts_stated(parts: list[int], own: Numbers, other: Numbers) -> bool:
+    hour, *rest = parts
+    if rest in ([15], [30], [45]) and _HALF.search(other.text):
+        return _has_any({hour, hour + 1, hour % 12, hour % 12 + 1}, other)
+    # "10:00" may be "10".
+    needed = [hour, *filter(None, rest)]
+    return all(_has_any({part}, other) or _has_twin(part, own, other) for part in needed)
+
+
+def _has_any(values: set[int], numbers: Numbers) -> bool:
+    return not (values.isdisjoint(numbers.digits) and values.isdisjoint(numbers.written))
+
+
+def _has_twin(value: int, own: Numbers, other: Numbers) -> bool:
+    """Whether the other text has this hour, month, year or century in its own way."""
+    twins = set(_years(value, own, other))
+    if value <= 24 and (own.tells_time or other.tells_time):
+        twins |= {value - 12, value + 12} | ({0, 24} if value in (0, 24) else set())
+        if _HALF.search(own.text + other.text):
+            twins |= {value - 1, value + 1, value + 11}
+    if _has_any({twin for twin in twins if twin >= 0}, other):
+        return True
+    if 0 < value <= 12 and value in other.months:
+        return True
+    return 1 < value < 40 and re.search(rf"\b{roman(value)}(?:e|\b)", other.original) is not None
+
+
+def _years(value: int, own: Numbers, other: Numbers) -> Iterator[int]:
+    if value < 100:
+        yield from (1800 + value, 1900 + value, 2000 + value)
+        if _CENTURY.search(own.text):
+            yield from range(value * 100 - 100, value * 100, 10)
+    elif 1800 <= value < 2100:
+        yield value % 100
+        yield from (value - era for era in _ERAS.get(base(other.language), ()))
+    if 1000 <= value < 2100 and _CENTURY.search(other.text):
+        yield value // 100 + 1
+    yield from (value + era for era in _ERAS.get(base(own.language), ()) if value + era >= 1800)
+
+
+def _is_converted(figure: Figure, own: Numbers, other: Numbers) -> bool:
+    """Whether the other text has this measure in other units, or this share in other terms."""
+    return any(
+        _converts(figure, own, theirs, other) or _converts(theirs, other, figure, own)
+        for theirs in other.figures[:20]
+    )
+
+
+def _converts(old: Figure, old_text: Numbers, new: Figure, new_text: Numbers) -> bool:
+    converted: list[float] = []
+    if _TENTHS.match(old_text.text, old.end):
+        # 3割 is 30%, and 8折 or 85折 is 20% or 15% off.
+        shares = {share for v in old.values for share in (v * 10, 100 - v * 10, 100 - v)}
+        return not shares.isdisjoint(new.values)
+    if _METRIC.match(new_text.text, new.end):
+        for unit, size in _UNITS.items():
+            if re.match(rf"[ -]?(?:{unit})\b", old_text.text[old.end : old.end + 10]):
+                converted = [float(value) * size for value in old.values]
+    return any(abs(float(v) - c) <= _ROUNDING * c for c in converted for v in new.values)
+
+
+def _may_go_unsaid(figure: Figure, own: Numbers, other: Numbers) -> bool:
+    """Whether words that can't be read may stand for it: "a", "both", "half an hour"."""
+    if not figure.values:
+        return False
+    value = max(figure.values)
+    if value in (0, 1, 2) or (value == 24 and _ALL_DAY.search(other.text)):
+        return True
+    if _HALF.search(other.text) and str(value).rstrip("0.") in (
+        "3",
+        "5",
+        "6",
+        "9",
+        "15",
+        "18",
+        "25",
+    ):
+        return value > 5
+    if not other.numerals.spelled:
+        return value <= 100
+    # ICU has no ordinals for some languages, and not all of their forms for others.
+    return value <= 10 and _ORDINAL.match(own.text, figure.end) is not None

@@ -1,0 +1,180 @@
+"""Reading the numbers of a text, in any digits, format or words."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from bot.text import numerals
+from bot.text.numerals import Numerals, Word
+
+Value = int | Decimal
+
+_MAX_DIGITS = 100
+_MAX_SCALE = 10**15
+
+_DIGIT = re.compile(r"\d")
+_FOREIGN_DIGIT = re.compile(r"[^\D0-9]|[٫٬]")
+_NUMBER = re.compile(r"\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,:']\d+)*")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}|\d+")
+# What may be several numbers: a time, a date, a version, a list or a telephone number.
+_SEVERAL = re.compile(r"[0-3]?\d\.\d\d?|\d\d?\.(?:19|20)\d\d|.*[: ].*|\d+([.,])\d+\1\d+")
+_SPACED_DIGITS = re.compile(r"\d(?:[ \-‐–/().]{0,2}\d){5,}")
+# Their digits are no quantity, and other languages say them without any.
+_IDIOMS = re.compile(r"(?:covid|ковид)\W?19|24 ?[/x] ?7|&#\d+;|(?<=m)[23](?!\d)")
+_NEXT_WORD = re.compile(r" ?[多余]?([^\W\d_]+)")
+_JOINER = re.compile(r"[ -]?(?:[^\W\d]{1,3}[ -]?)?")
+
+
+@dataclass(slots=True)
+class Figure:
+    """A number in digits."""
+
+    start: int
+    end: int
+    readings: set[Value]  # "1,250" is 1250 or 1.25
+    parts: list[int]  # if it may be a time, a date or the like
+    scale: int = 1  # "million", "万"
+    scaled: bool = False  # beyond doubt, for "5m" may be metres
+    sums: set[Value] = field(default_factory=set)  # of "1万5000", for both of its figures
+
+    @property
+    def values(self) -> set[Value]:
+        return {reading * self.scale for reading in self.readings} | self.sums
+
+
+class Numbers:
+    """The numbers of one text. Each step is taken only when a comparison needs it."""
+
+    def __init__(self, original: str, language: str) -> None:
+        self.original = original
+        self.language = language
+        self.has_digits = _DIGIT.search(original) is not None
+
+    @cached_property
+    def text(self) -> str:
+        """What positions refer to."""
+        text = numerals.normal(self.original)
+        return _IDIOMS.sub(" ", _FOREIGN_DIGIT.sub(_ascii, text)) if self.has_digits else text
+
+    @property
+    def numerals(self) -> Numerals:
+        return numerals.of(self.language)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        found: list[Figure] = []
+        for match in _NUMBER.finditer(self.text if self.has_digits else ""):
+            figure = _read(match)
+            _scale(figure, self.text, self.numerals)
+            if found and figure.start - found[-1].end <= 1:
+                _add_up(found[-1], figure)
+            found.append(figure)
+        return found
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return list(self.numerals.find(self.text))
+
+    @cached_property
+    def values(self) -> set[Value]:
+        """Every value that the figures may stand for."""
+        return {value for figure in self.figures for value in figure.values}
+
+    @cached_property
+    def digits(self) -> set[Value]:
+        """What the figures say without their scales, and each part of a time or date."""
+        return {value for figure in self.figures for value in (*figure.readings, *figure.parts)}
+
+    @cached_property
+    def unscaled(self) -> set[Value]:
+        """The same, for the figures that may have no scale."""
+        bare = (figure for figure in self.figures if not figure.scaled)
+        return {value for figure in bare for value in (*figure.readings, *figure.parts)}
+
+    @cached_property
+    def written(self) -> set[Value]:
+        """Every value that the words may stand for."""
+        return set(_composed(self.words, self.text))
+
+    @cached_property
+    def months(self) -> set[int]:
+        return {month for name, month in self.numerals.months if re.search(name, self.text)}
+
+    @cached_property
+    def tells_time(self) -> bool:
+        return re.search(self.numerals.clock, self.text) is not None
+
+    @cached_property
+    def long(self) -> dict[str, range]:
+        """Long numbers such as a telephone's, without their grouping, and where each is."""
+        found = _SPACED_DIGITS.finditer(self.text)
+        return {
+            re.sub(r"\D", "", match[0]): range(*match.span())
+            for match in found
+            if match[0].count(".") != 1  # not a decimal point
+        }
+
+    def show(self, number: Figure | Word) -> str:
+        return self.text[number.start : number.end][:_MAX_DIGITS]
+
+
+def _ascii(match: re.Match[str]) -> str:
+    return {"٫": ".", "٬": ","}.get(match[0]) or str(unicodedata.decimal(match[0]))
+
+
+def _read(match: re.Match[str]) -> Figure:
+    written = match[0][:_MAX_DIGITS].rstrip(".,:' ")
+    if written.isdigit():
+        return Figure(*match.span(), {int(written)}, [])
+    *groups, last = re.split(r"\D", written)
+    readings: set[Value] = set()
+    if _GROUPED.fullmatch(written):
+        readings.add(int("".join(groups) + last))
+    whole, mark = written[: -len(last) - 1], written[-len(last) - 1]
+    if mark in ".," and mark not in whole and _GROUPED.fullmatch(whole):
+        readings.add(Decimal(f"{''.join(groups)}.{last}"))
+    several = not readings or _SEVERAL.fullmatch(written)
+    return Figure(*match.span(), readings, [*map(int, groups), int(last)] if several else [])
+
+
+def _scale(figure: Figure, text: str, known: Numerals) -> None:
+    """Takes in the words after the digits that multiply them: "million", "千万", "mil millones"."""
+    while figure.scale < _MAX_SCALE and (after := _NEXT_WORD.match(text, figure.end)):
+        word = known.at(text, after.start(1))
+        if after[1] in known.abbreviations and not (word and word.whole):
+            figure.scale *= known.abbreviations[after[1]]
+            figure.scaled, figure.end = len(after[1]) > 2, after.end()
+            return
+        if not word or word.value < 100 or not _is_scale(word.value):
+            return
+        figure.scale *= word.value
+        figure.scaled, figure.end = word.whole, word.end
+
+
+def _is_scale(value: int) -> bool:
+    return str(value).rstrip("0") == "1"
+
+
+def _add_up(before: Figure, figure: Figure) -> None:
+    if before.scale > 1 and before.values and figure.values and max(figure.values) < before.scale:
+        before.sums |= {max(before.values) + value for value in figure.values}
+        figure.sums = before.sums
+
+
+def _composed(words: list[Word], text: str) -> Iterator[int]:
+    """Each word's value, and the value of each run of words so far."""
+    terms: list[int] = []
+    digits, end = "", 0
+    for word in words:
+        if not _JOINER.fullmatch(text, end, word.start) or len(digits) > _MAX_DIGITS:
+            terms, digits = [], ""
+        end, digits = word.end, digits + str(word.value)
+        smaller = 0
+        while terms and terms[-1] < word.value and _is_scale(word.value):
+            smaller += terms.pop()
+        terms.append(word.value * (smaller or 1))
+        # Years and codes are read in pieces: "nineteen eighty-four", "二〇二一".
+        yield from (word.value, terms[-1], sum(terms), int(digits))
