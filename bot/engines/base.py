@@ -80,13 +80,6 @@ class Engine(ABC):
     async def translate(self, texts: Sequence[str], job: Job) -> Sequence[Hypotheses]:
         """One result for each text, or a Fault. The texts are masked, and hold no line break."""
 
-    def sample_pair(self) -> Pair:
-        """A pair to try it in."""
-        pairs = (Pair("en", "de"), Pair("en", "es"))
-        return next(
-            (pair for pair in (*pairs, *self.known_pairs()) if self.supports(pair)), pairs[0]
-        )
-
     def known_pairs(self) -> Sequence[Pair]:
-        """Some pairs that it has, for an engine that may lack the common ones."""
+        """Pairs that it has at hand, for an engine that may lack the common ones."""
         return ()

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from bot.engines.base import Hypotheses
@@ -19,9 +20,10 @@ class _Order:
 
 
 class Batcher:
-    """Runs `work` on a thread. An idle one starts at once; what arrives meanwhile goes next."""
+    """Runs `work` on `thread`. An idle one starts at once; what arrives meanwhile goes next."""
 
-    def __init__(self, work: Callable[[list[str]], Sequence[Hypotheses]]) -> None:
+    def __init__(self, work: Callable[[list[str]], Sequence[Hypotheses]], thread: Executor) -> None:
+        self._thread = thread
         self._work = work
         self._orders: deque[_Order] = deque()
         self._worker: asyncio.Task[None] | None = None
@@ -34,9 +36,12 @@ class Batcher:
         return await order.future
 
     async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
         while batch := self._take():
             try:
-                results = await asyncio.to_thread(self._work, [text for _, text in batch])
+                results = await loop.run_in_executor(
+                    self._thread, self._work, [text for _, text in batch]
+                )
             except Exception as error:
                 for order, _ in batch:
                     if not order.future.done():

@@ -38,7 +38,12 @@ class LibreTranslate(Hosted):
         return found
 
     def known_pairs(self) -> Sequence[Pair]:
-        return [Pair(source, to) for source, targets in self._targets_of.items() for to in targets]
+        return [
+            Pair(source, to)
+            for source, targets in self._targets_of.items()
+            for to in targets
+            if to != source
+        ]
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
         body = {"q": texts, "source": source, "target": target, "format": "text"}

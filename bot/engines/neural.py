@@ -3,15 +3,17 @@
 import os
 import shutil
 import tempfile
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import regex
 
-from bot.engines.base import Engine, Hypotheses
+from bot.engines.base import Context, Engine, Hypotheses
 from bot.engines.faults import Cause, Fault
 from bot.text import layout, masking
 
@@ -30,13 +32,18 @@ class Neural(Engine):
     concurrency = 512
     deadline = 60
 
+    def __init__(self, name: str, context: Context) -> None:
+        super().__init__(name, context)
+        # One thread loads and runs all of the engine's models, so they need no locks.
+        self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
+
     def fits(self, text: str) -> bool:
         # Small models drop clauses from longer input. Bytes allow for denser scripts.
         return len(text.encode()) <= 400
 
 
 class Model(ABC):
-    """A loaded model. Its methods block, so they run on a batcher's thread."""
+    """A loaded model. Its methods block, so they run on the engine's thread."""
 
     def __init__(self, folder: Path) -> None:
         import ctranslate2
@@ -101,6 +108,9 @@ def workshop(parent: Path) -> Iterator[Path]:
     """A scratch folder on the same disk as the models, so that `install` is one rename."""
     try:
         parent.mkdir(parents=True, exist_ok=True)
+        for left in parent.glob(".partial-*"):  # by a process that was killed
+            if left.stat().st_mtime < time.time() - 86_400:
+                shutil.rmtree(left, ignore_errors=True)
         folder = Path(tempfile.mkdtemp(prefix=".partial-", dir=parent))
     except OSError:
         raise Fault(Cause.STORAGE) from None

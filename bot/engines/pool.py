@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cachetools import TTLCache
@@ -12,7 +12,6 @@ from bot.engines import registry
 from bot.engines.answers import Answer, Job, Status
 from bot.engines.base import Context, Engine, Options
 from bot.engines.budget import Ledger
-from bot.engines.faults import Fault
 from bot.engines.fetching import Fetcher
 from bot.engines.supervisor import Message, Supervisor
 from bot.engines.web import Web
@@ -149,11 +148,19 @@ async def open_pool(
 
 async def _try(supervisor: Supervisor) -> Answer:
     engine = supervisor.engine
-    with suppress(Fault):  # the trial itself reports it
-        await engine.prepare(engine.sample_pair(), patient=True)
-    job = Job(Request(SAMPLE, engine.sample_pair()), chat=0)
-    answer = await supervisor.answer(job, Message(job), patient=True, trial=True)
-    return replace(answer, skipped=False)
+
+    async def attempt(pair: Pair) -> Answer:
+        job = Job(Request(SAMPLE, pair), chat=0)
+        return await supervisor.answer(job, Message(job), patient=True, trial=True)
+
+    def at_hand() -> Pair:
+        pairs = engine.known_pairs() or [Pair("en", "de")]
+        # The sample is English, and nothing should be downloaded just to be tried.
+        return min(pairs, key=lambda pair: pair.source != "en")
+
+    answer = await attempt(at_hand())
+    # By now it has learned which pairs it has.
+    return await attempt(at_hand()) if answer.skipped else answer
 
 
 async def _warm(engine: Engine, pair: Pair) -> None:

@@ -17,7 +17,9 @@ ENGINES = {
     "mymemory": "mymemory:MyMemory",
     "libretranslate": "libretranslate:LibreTranslate",
     "llm": "llm:Llm",
+    "argos": "argos:Argos",
     "t5": "t5:T5",
+    "apertium": "apertium:Apertium",
 }
 
 _FURTHER_LLM = re.compile(r"llm_[a-z0-9_]+")

@@ -21,7 +21,9 @@ class T5(Neural):
     def __init__(self, name: str, context: Context) -> None:
         super().__init__(name, context)
         self._folder = context.settings.models_dir / "t5-small"
-        self._batchers = {target: Batcher(partial(self._run, target)) for target in _TARGETS}
+        self._batchers = {
+            target: Batcher(partial(self._run, target), self.thread) for target in _TARGETS
+        }
 
     def supports(self, pair: Pair) -> bool:
         return languages.base(pair.source) == "en" and languages.base(pair.target) in _TARGETS

@@ -23,7 +23,7 @@ Weights = dict[str, Any]
 
 class _Reporter(tqdm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"disable": False})
+        super().__init__(*arguments, **options | {"disable": False})  # type: ignore[no-untyped-call]
 
     def display(self, *arguments: Any, **options: Any) -> None:
         print(int(self.n), int(self.total or 0), flush=True)

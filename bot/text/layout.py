@@ -84,7 +84,7 @@ def has_words(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _locale(language: str) -> Locale:
-    return Locale(language, extensions={"ss": "standard"})  # with CLDR's abbreviations
+    return Locale(f"{language}@ss=standard")  # with CLDR's abbreviations
 
 
 def _wording(line: str, hidden: Sequence[str]) -> str:

@@ -38,7 +38,8 @@ class Masked:
 
 def mask(text: str, stretches: Iterable[spans.Span]) -> Masked:
     """Hides `stretches`, and whatever in the text already looks like a marker."""
-    parts, hidden, position = [], [], 0
+    hidden: list[str] = []
+    parts, position = [], 0
     for start, end in spans.merged([*stretches, *(m.span() for m in MARKER.finditer(text))]):
         parts += [text[position:start], f"[{len(hidden)}]"]
         hidden.append(text[start:end])

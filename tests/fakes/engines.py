@@ -25,7 +25,7 @@ LANGUAGES = {
     "libretranslate": f"{COMMON} pt pt-BR zh-Hans zh-Hant nb he",
     "yandex": f"{COMMON} pt zh no he",
     "baidu": "en de ru it pt nl pl cs zh cht jp kor fra spa ara rom",
-    "mymemory": f"{COMMON} pt-PT pt-BR zh-CN zh-TW",
+    "mymemory": f"{COMMON} en-GB pt-PT pt-BR zh-CN zh-TW",
     "llm": "",
 }
 

@@ -1,0 +1,81 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from bot import settings
+from bot.engines.answers import Job
+from bot.engines.pool import open_pool
+from bot.records import Pair, Request
+from bot.service.usage import Ledger
+from tests.fakes import argos
+from tests.fakes.engines import FakeEngines
+
+ENGLISH_GERMAN = {"Good": ["Guten", "Schönen"], "morning": ["Morgen"], "milk": ["Milch"]}
+
+
+class Asker:
+    """A pool, with shorter ways to ask it."""
+
+    def __init__(self, pool, told):
+        self.pool = pool
+        self.told = told
+
+    def start(self, text, to="de", source="en", *, patient=True, chat=1, job=None, **request):
+        job = Job(Request(text, Pair(source, to), **request), chat, **job or {})
+        return self.pool.ask(job, self.pool.names, patient)
+
+    async def all(self, *arguments, **options):
+        answers = await asyncio.gather(*self.start(*arguments, **options).values())
+        return {answer.engine: answer for answer in answers}
+
+    async def one(self, *arguments, **options):
+        (answer,) = (await self.all(*arguments, **options)).values()
+        return answer
+
+    async def text(self, *arguments, **options):
+        answer = await self.one(*arguments, **options)
+        assert answer.failure is None
+        return answer.texts[0]
+
+    def status(self, to="de", source="en"):
+        (status,) = self.pool.status(Pair(source, to))
+        return status
+
+
+@pytest.fixture
+async def fake():
+    async with FakeEngines() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def english_german(tmp_path_factory):
+    return argos.zipped(argos.build(tmp_path_factory.mktemp("argos"), "en", "de", ENGLISH_GERMAN))
+
+
+@pytest.fixture
+async def index(english_german):
+    async with argos.FakeIndex() as server:
+        server.archives["en", "de"] = english_german
+        yield server
+
+
+@pytest.fixture
+async def engines(fake, index, database, tmp_path):
+    """Opens a pool: `await engines("deepl", "t5", DEEPL_BUDGET=100)`. None unsets a setting."""
+    async with AsyncExitStack() as stack:
+
+        async def opened(*names, progress=False, **changes):
+            variables = fake.environment(
+                *(n for n in names if n not in ("argos", "t5", "apertium"))
+            )
+            variables |= {"STARLING_ENGINES": ",".join(names), "STARLING_ARGOS_URL": index.url}
+            if "t5" not in names:  # which is converted once, into the usual cache
+                variables["STARLING_MODELS_DIR"] = str(tmp_path / "models")
+            variables |= {f"STARLING_{k}": "" if v is None else str(v) for k, v in changes.items()}
+            told = []
+            pool = open_pool(settings.load(variables), Ledger(database), told.append, progress)
+            return Asker(await stack.enter_async_context(pool), told)
+
+        yield opened
