@@ -1,0 +1,102 @@
+"""Which words of a sentence pair translate each other.
+
+IBM model 2 (Brown and others, 1993), with both directions trained to agree (Liang and others,
+2006). Word order is learned from the pairs at hand, so nothing here depends on the languages.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = Sequence[str]
+Link = tuple[str, str]
+Indices = NDArray[np.int32]
+Weights = NDArray[np.float32]
+
+ROUNDS = 3
+STEM = 4  # letters; the forms of a word share what is learned about it
+BANDS = 12  # of distance from the diagonal
+SMOOTHING = 1.0  # keeps a rare word from claiming its whole sentence
+UNMATCHED = 1e-3  # the weight of having no counterpart
+
+
+def align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[list[Link]]:
+    """Each pair's links that are likelier than `sure`.
+
+    Time and memory go with the sum of source length × target length.
+    """
+    sources = list(chain.from_iterable(source for source, _ in pairs))
+    targets = list(chain.from_iterable(target for _, target in pairs))
+    pair, left, right, band = _cells(pairs)
+    links: list[list[Link]] = [[] for _ in pairs]
+    if not len(pair):
+        return links
+    couple, source, target = _couples(sources, targets, left, right)
+
+    # Words are first expected near the diagonal, which is all that a few pairs can go by.
+    order = 1 / (1 + np.arange(BANDS, dtype=np.float32) / BANDS)
+    agreed = _shares(order[band], left, 0)
+    cells_in_band = np.bincount(band, minlength=BANDS)
+    for _ in range(ROUNDS):
+        counts = _sums(agreed, couple) + (source == target)
+        placed = order[band]
+        agreed = _shares(_shares(counts, source, SMOOTHING)[couple] * placed, right, UNMATCHED)
+        agreed *= _shares(_shares(counts, target, SMOOTHING)[couple] * placed, left, UNMATCHED)
+        np.sqrt(agreed, out=agreed)
+        order[:] = (np.bincount(band, agreed, BANDS) + 1) / (cells_in_band + 1)
+        order /= order[cells_in_band > 0].max()
+
+    kept = np.flatnonzero(agreed > sure)
+    for n, i, j in zip(*(cells[kept].tolist() for cells in (pair, left, right)), strict=True):
+        links[n].append((sources[i], targets[j]))
+    return links
+
+
+def _cells(pairs: Sequence[tuple[Words, Words]]) -> tuple[Indices, Indices, Indices, Indices]:
+    """Every source word against every target word of its pair: the pair, both places, the band."""
+    heights = np.array([len(source) for source, _ in pairs], np.int32)
+    widths = np.array([len(target) for _, target in pairs], np.int32)
+    pair = np.repeat(np.arange(len(pairs), dtype=np.int32), heights * widths)
+    within = np.arange(len(pair), dtype=np.int32) - _starts(heights * widths)[pair]
+    left, right = np.divmod(within, widths[pair])
+    left += _starts(heights)[pair]
+    right += _starts(widths)[pair]
+    distance = np.abs(_places(heights)[left] - _places(widths)[right])
+    return pair, left, right, (distance * BANDS).astype(np.int32)
+
+
+def _couples(
+    sources: Words, targets: Words, left: Indices, right: Indices
+) -> tuple[Indices, Indices, Indices]:
+    """The number of each cell's couple of stems, and each couple's two stems."""
+    stems: dict[str, int] = {}
+    numbers = {
+        w: stems.setdefault(w[:STEM], len(stems)) for w in dict.fromkeys([*sources, *targets])
+    }
+    cells = np.array([numbers[word] * len(stems) for word in sources])[left]
+    cells += np.array([numbers[word] for word in targets])[right]
+    couples, couple = np.unique(cells, return_inverse=True)
+    source, target = np.divmod(couples, len(stems))
+    return couple.astype(np.int32), source.astype(np.int32), target.astype(np.int32)
+
+
+def _starts(lengths: Indices) -> Indices:
+    return np.cumsum(lengths, dtype=np.int32) - lengths
+
+
+def _places(lengths: Indices) -> Weights:
+    """How far through its sentence each word is, from 0 to 1."""
+    within = np.arange(lengths.sum()) - np.repeat(_starts(lengths), lengths)
+    places: Weights = ((within + 0.5) / np.repeat(lengths, lengths)).astype(np.float32)
+    return places
+
+
+def _sums(weights: Weights, groups: Indices) -> Weights:
+    return np.bincount(groups, weights).astype(np.float32)
+
+
+def _shares(weights: Weights, groups: Indices, rest: float) -> Weights:
+    """Each weight as a share of its group's sum plus `rest`."""
+    return weights / (_sums(weights, groups) + rest)[groups]

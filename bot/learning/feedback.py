@@ -1,0 +1,53 @@
+"""What a pick says about the rules and the engine's text that the user saw."""
+
+from collections.abc import Iterator
+
+from rapidfuzz.fuzz import ratio
+
+from bot.learning import proposals, rewrites, templates
+from bot.learning.options import Mark, Options
+from bot.records import MEMORY, RULES, Phrase, Row
+
+
+def rules_were_shown(pick: Phrase) -> bool:
+    return any(map(_by_rules, pick.shown))
+
+
+def uses(pick: Phrase, options: Options) -> Iterator[tuple[Mark, bool]]:
+    """A rule was right if its words were taken, and wrong if the engine's were preferred."""
+    engine = _best_engine_text(pick)
+    nearest = max(pick.shown, key=lambda row: ratio(row.text, pick.target))
+    for piece in proposals.translate(pick.source, options, engine):
+        right = piece.text.strip()[1:-1] in pick.target
+        if piece.option and (right or not _by_rules(nearest)):
+            yield from ((rule.mark, right) for rule in piece.option.rules)
+
+
+def edits(pick: Phrase) -> dict[str, str | None]:
+    """What became of each stretch of the best engine row; see `rewrites.outcomes`."""
+    engine = _best_engine_text(pick)
+    if engine is None:
+        return {}
+    outcomes = rewrites.outcomes(engine, pick.target)
+    # Choosing between engines is a matter for the ranking: it changes no words.
+    own = pick.origin == "edit" or any(
+        row.text == pick.target and not _by_engine(row) for row in pick.shown
+    )
+    addressees = templates.addressees(pick)
+    return {
+        old: new
+        for old, new in outcomes.items()
+        if new in (old, None) or (own and not any(name in str(new) for name in addressees))
+    }
+
+
+def _best_engine_text(pick: Phrase) -> str | None:
+    return next((row.text for row in pick.shown if _by_engine(row)), None)
+
+
+def _by_rules(row: Row) -> bool:
+    return any(engine.partition("#")[0] == RULES for engine in row.engines)
+
+
+def _by_engine(row: Row) -> bool:
+    return any(engine.partition("#")[0] not in (MEMORY, RULES) for engine in row.engines)

@@ -1,0 +1,115 @@
+"""Puts a translation together from the rules that fit, and from the engine where none does."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from fastchrf import pairwise_chrf
+
+from bot.learning import patterns, pieces, rewrites
+from bot.learning.options import Option, Options
+from bot.records import Request
+
+
+class Piece(NamedTuple):
+    source: str
+    text: str
+    option: Option | None = None  # None for the engine's words
+
+
+def texts(
+    request: Request, options: Options, rewritings: Mapping[str, str], engine: str | None
+) -> list[str]:
+    """The rules' translation, then the engine's; both with the user's usual edits."""
+    found = []
+    kept = [*request.verbatim, *(term.target for term in request.terms)]
+    if options and _is_worth_a_row(parts := translate(request.text, options, engine)):
+        text = rewrites.apply(_written(parts, engine or ""), rewritings, kept)
+        found += [text] * all(code in text for code in request.verbatim)
+    if engine and (edited := rewrites.apply(engine, rewritings, kept)) != engine:
+        found.append(edited)
+    return list(dict.fromkeys(found))
+
+
+def translate(text: str, options: Options, engine: str | None) -> list[Piece]:
+    """As much as possible by rules. Empty if some piece has neither a rule nor an engine's words."""
+
+    def cover(source: str, given: str | None, depth: int) -> list[Piece]:
+        ways = [way for way in options.get(source, ()) if _borne_out(way, source, engine)]
+        if ways:
+            option = _central(ways)
+            return [Piece(source, option.text, option)]
+        covers = [[Piece(source, given)] if given else []]
+        for cut in pieces.CUTTERS if depth else ():
+            if len(sources := cut(source)) > 1:
+                givens: Sequence[str | None] = [None] * len(sources)
+                if given and pieces.correspond(sources, cut(given)):
+                    givens = cut(given)
+                parts = [cover(*part, depth - 1) for part in zip(sources, givens, strict=True)]
+                if all(parts):
+                    covers.append([piece for part in parts for piece in part])
+        return max(covers, key=lambda way: sum(len(p.source) for p in way if p.option))
+
+    return cover(text, engine, pieces.DEPTH)
+
+
+def _is_worth_a_row(parts: Sequence[Piece]) -> bool:
+    """An engine's text is patched only with what someone picked, not for an imported “Okay,”."""
+    used = [piece.option for piece in parts if piece.option]
+    return bool(used) and (len(used) == len(parts) or any(way.rules[0].picked for way in used))
+
+
+def _borne_out(option: Option, source: str, engine: str | None) -> bool:
+    """A name is what the engine copied too. Without one, a capital in mid-sentence must do."""
+    if engine is None:
+        return not source.startswith(option.match.names)
+    return all(name in engine for name in option.match.names)
+
+
+def _central(ways: Sequence[Option]) -> Option:
+    """The wording that is nearest to all that were chosen, by weight. Takes the heaviest first."""
+    if len(ways) < 3:
+        return ways[0]
+    wordings = [way.text for way in ways]
+    nearness = [
+        sum(score * way.weight for score, way in zip(scores, ways, strict=True))
+        for scores in pairwise_chrf([wordings], [wordings])[0]
+    ]
+    return ways[nearness.index(max(nearness))]
+
+
+def _written(parts: Sequence[Piece], engine: str) -> str:
+    """Joins pieces that come from different sentences, with the source's line breaks."""
+    text = gap = ""
+    for piece in parts:
+        wording = _with_engines_numbers(piece, engine).strip()
+        if not text.endswith(","):
+            if (text or (piece.option and piece.source[0].isupper())) and not _starts_with_copy(
+                piece
+            ):
+                wording = patterns.capitalised(wording)
+        elif piece.option and wording[:1].isupper():
+            first = wording.split()[0].strip(".,!?")
+            if first.lower() in engine.split():
+                wording = wording[0].lower() + wording[1:]
+            elif f" {first}" not in engine and first not in piece.option.match.names:
+                text = text[:-1] + "."
+        text += gap + wording
+        gap = piece.source[len(piece.source.rstrip()) :]
+        if "\n" not in gap:
+            gap = "" if text[-1] in "。，、！？" else " "
+            if piece is not parts[-1] and text[-1].isalnum():
+                text += patterns.ending(piece.source)
+    return text if parts[-1].source.endswith(",") else text.rstrip(",，、")
+
+
+def _starts_with_copy(piece: Piece) -> bool:
+    return any(start == 0 for start, _ in patterns.values(piece.text))
+
+
+def _with_engines_numbers(piece: Piece, engine: str) -> str:
+    """A rule that was taught with 20 can't know that 3.69 is written 3,69."""
+    text = piece.text
+    for value in piece.option.match.copies if piece.option else ():
+        if value not in engine and (local := patterns.swap_separators(value)) in engine:
+            text = text.replace(value, local)
+    return text

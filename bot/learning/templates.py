@@ -1,0 +1,133 @@
+"""Sentence rules from a single example: what it only copies becomes a variable."""
+
+from collections.abc import Iterator
+
+import regex
+
+from bot.learning import patterns, pieces
+from bot.learning.patterns import COPIES, NAME, SWAPPED_COPIES, VALUE, VARIABLE, Rule, Sentence
+from bot.records import Phrase
+from bot.text import spans, words
+from bot.text.spans import Span
+
+MAX_CHARACTERS = 600  # in a rule's source
+SHORT_CLAUSE = 4  # words
+
+_INSIDE_WORD = regex.compile(r"(?<=\p{LC})\p{LC}")
+_CLAUSE = regex.compile(r"[^.,;:!?\n，、。！？]+")
+
+
+def of_phrase(phrase: Phrase) -> list[Rule]:
+    """A rule for the phrase, and one for each of its pieces."""
+    if VARIABLE.search(phrase.source + phrase.target):
+        return []
+    addressed = addressees(phrase)
+    return [
+        rule
+        for source, target in pieces.paired(phrase.source, phrase.target)
+        if len(source) <= MAX_CHARACTERS and not any(name in target for name in addressed)
+        for rule in _of_piece(source, target.strip(), phrase.id)
+    ]
+
+
+def addressees(phrase: Phrase) -> set[str]:
+    """Names that an edit added, as in “Hallo Anna,” for “Hello,”. They belong to that message."""
+    if phrase.origin != "edit":
+        return set()
+    before, after = _short_clauses(phrase.source), _short_clauses(phrase.target)
+    if sum(map(len, after)) <= sum(map(len, before)):
+        return set()
+    known = " ".join([phrase.source, *(row.text for row in phrase.shown)]).lower()
+    return {
+        clause[-1]
+        for clause in after
+        if all(map(patterns.is_name, clause[len(clause) > 1 :]))
+        and (len(clause) > 1 or len(after) > len(before))
+        and clause[-1].lower() not in known
+    }
+
+
+def _short_clauses(text: str) -> list[list[str]]:
+    clauses = [words.words(clause) for clause in _CLAUSE.findall(text)]
+    return [clause for clause in clauses if 0 < len(clause) < SHORT_CLAUSE]
+
+
+def _of_piece(source: str, target: str, phrase: int) -> Iterator[Rule]:
+    sentence = patterns.read(source)
+    if not sentence.written:
+        return
+    end = patterns.ending(source)
+    if end == patterns.ending(target) and (end or target[-1:].islower()):
+        target = target.removesuffix(end) + patterns.ENDING
+    if rule := _abstracted(sentence, patterns.names(sentence, 1), target, phrase):
+        yield rule
+    # A first word that is copied may be a name, or only a word like “OK”, so learn both.
+    if patterns.is_name(sentence.written[0]) and sentence.written[0] in target:
+        rule = _abstracted(sentence, patterns.names(sentence, 0), target, phrase)
+        if rule and rule.source[0] == NAME:
+            yield rule
+
+
+def _abstracted(sentence: Sentence, names: list[Span], target: str, phrase: int) -> Rule | None:
+    places = {span: target[span[0] : span[1]] for span in patterns.values(target)}
+    slots = [(i, i + 1, VALUE) for i, token in enumerate(sentence.masked) if token == VALUE]
+    slots = sorted(slots + [(start, end, NAME) for start, end in names])
+    texts = [" ".join(sentence.written[start:end]) for start, end, _ in slots]
+
+    variables: list[tuple[int, int, str]] = []
+    copies: dict[Span, str] = {}
+    fixed = []
+    for slot, text in zip(slots, texts, strict=True):
+        # Where something comes twice, nothing tells which copy belongs to which.
+        if (
+            len(variables) < len(COPIES)
+            and sum(text in other.split() or text == other for other in texts) == 1
+        ):
+            find = _copies_of_value if slot[2] == VALUE else _copies_of_name
+            if found := find(text, target, places, len(variables)):
+                variables.append(slot)
+                copies |= found
+                continue
+        fixed += [text] * (slot[2] == VALUE)
+
+    strays = [text for span, text in places.items() if span not in copies and text not in fixed]
+    if not _accounted_for(strays, fixed) or len(spans.merged(copies)) < len(copies):
+        return None
+    source = list(sentence.plain)
+    for start, end, kind in reversed(variables):
+        source[start:end] = [kind]
+    for (start, end), variable in sorted(copies.items(), reverse=True):
+        target = target[:start] + variable + target[end:]
+    if not any(token[0].isalpha() for token in source) or any(" " in text for text in fixed):
+        return None
+    if NAME in source:
+        return Rule(tuple(source), target, patterns.outline(sentence, names), phrase)
+    return Rule(tuple(source), target, sentence.masked if variables else sentence.plain, phrase)
+
+
+def _copies_of_value(value: str, _: str, places: dict[Span, str], n: int) -> dict[Span, str]:
+    forms = {patterns.swap_separators(value): SWAPPED_COPIES[n], value: COPIES[n]}
+    return {span: forms[text] for span, text in places.items() if text in forms}
+
+
+def _copies_of_name(name: str, target: str, places: dict[Span, str], n: int) -> dict[Span, str]:
+    found = list(_occurrences(name, target))
+    # A part or an inflected form that stayed behind would name the wrong person.
+    if any(target.count(word[:-1]) != len(found) for word in name.split()):
+        return {}
+    if any(_INSIDE_WORD.match(target, edge) for span in found for edge in span):
+        return {}
+    return dict.fromkeys(found, COPIES[n])
+
+
+def _occurrences(part: str, text: str) -> Iterator[Span]:
+    end = 0
+    while (start := text.find(part, end)) >= 0:
+        end = start + len(part)
+        yield start, end
+
+
+def _accounted_for(strays: list[str], fixed: list[str]) -> bool:
+    """A number can restate one that stays in the source, as 19 does 7 pm. A link never can."""
+    strays = [text for text in strays if any(map(str.isalnum, text))]
+    return len(strays) <= len(fixed) and not any(map(spans.protected, strays))
