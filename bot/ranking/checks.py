@@ -24,7 +24,7 @@ def faults(request: Request, texts: Sequence[str]) -> list[tuple[Note, ...]]:
     rows = [spans.prose(text, request.verbatim) if kept else text for text in texts]
 
     lost = [_lost(kept, text) for text in texts]
-    foreign = language.Source(prose, request.pair).faults(rows)
+    foreign = language.faults(prose, request.pair, rows)
     numbers = Numbers(prose, source)
     wrong = [quantities.fault(numbers, Numbers(row, target)) for row in rows]
     misshapen = shape.faults(

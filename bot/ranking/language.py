@@ -2,92 +2,108 @@
 
 import re
 
-from rapidfuzz.distance import Indel
-
 from bot.notes import Note
 from bot.records import Pair
 from bot.text import detection, scripts
 from bot.text.languages import base, script
 from bot.text.scripts import MARKS, UNSPACED
 
-_WORD = re.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}](?:[^\W\d_{UNSPACED}]|[{MARKS}])*")
-_ECHO = 0.9  # similarity to the source
+_WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W\d_{UNSPACED}]+|(?![{UNSPACED}])[{MARKS}])+")
 _SENTENCE = 4  # words; fewer may well be a name or a loanword
-# By how much the source language must fit an echo better than the target does.
+_COPIED = 0.4  # of the source's words, for a row to be untranslated in part
+_ALIKE = 0.6  # of a row's words, for it to be in the language of a row that has them too
+# By how much the source language must fit copied words better than the target does.
 _LEAD = 1.5
-_LEAD_IF_SHORT = 3.0
+_LEAD_IF_CAPITALS = 3.0
 
 
-class Source:
-    """A message without its protected spans, ready for its rows to be compared with it."""
-
-    def __init__(self, prose: str, pair: Pair) -> None:
-        self.prose = prose
-        self.pair = pair
-        self.words: list[str] = _WORD.findall(prose)
-        self.folded = [word.lower() for word in self.words]
-        self.known = set(self.folded)
-
-    def faults(self, texts: list[str]) -> list[Note | None]:
-        rows = [_WORD.findall(text.lower()) for text in texts]
-        echoes = [self._is_echo(words) for words in rows]
-        found = [None if echo else self._foreign(w) for w, echo in zip(rows, echoes, strict=True)]
-        translated = any(not (echo or fault) for echo, fault in zip(echoes, found, strict=True))
-        if any(echoes) and self._needs_translating(translated):
-            untranslated = Note("It was left untranslated.")
-            return [untranslated if echo else f for echo, f in zip(echoes, found, strict=True)]
-        return found
-
-    def _is_echo(self, words: list[str]) -> bool:
-        if not self.words or len(self.known.intersection(words)) * 2 <= len(self.known):
-            return False
-        return Indel.normalized_similarity(words, self.folded, score_cutoff=_ECHO - 0.1) > 0
-
-    def _needs_translating(self, translated: bool) -> bool:
-        """Whether the message can't stay as it is. `translated` says that some row changed it."""
-        source, target = self.pair
-        text = " ".join(self.words)
-        if base(source) == base(target):
-            return _wrong_script(text, target)
-        native = scripts.share(text, target) > 0.5
-        if not native and not text.isascii():
-            return True
-        common = sum(not word[0].isupper() and word[1:] == word[1:].lower() for word in self.words)
-        sentence = len(self.words) >= _SENTENCE and (common > 1 or len(self.words) > 2 * _SENTENCE)
-        if not (sentence or translated):
-            return False
-        scores = detection.scores(text)
-        # A language that the model lacks gives no evidence.
-        fit = scores.get(detection.label(source), 0)
-        if not native:
-            # Names stay in Latin letters in many scripts; the source's own words don't.
-            return sentence or (fit > -_LEAD and not _is_name(self.words))
-        lead = fit - scores.get(detection.label(target), 0)
-        return lead > (_LEAD if sentence or common else _LEAD_IF_SHORT)
-
-    def _foreign(self, words: list[str]) -> Note | None:
+def faults(prose: str, pair: Pair, texts: list[str]) -> list[Note | None]:
+    """The fault in each text's language. All come without their protected spans."""
+    words = _WORD.findall(prose)
+    folded = [word.lower() for word in words]
+    known = set(folded)
+    rows = [_WORD.findall(text.lower()) for text in texts]
+    cleared: set[str] = set()
+    found: list[Note | None] = []
+    for text, row in zip(texts, rows, strict=True):
         # Names and quotations taken over from the source say nothing of the row's language.
-        own = " ".join(word for word in words if word not in self.known)
-        target = self.pair.target
-        if detection.other_than(target, own) and detection.other_than(target, " ".join(words)):
-            return Note("It is in the wrong language.")
-        if _wrong_script(own, target) and _wrong_script(" ".join(words), target):
-            return Note("It is in the wrong script.")
-        return None
+        own = [word for word in row if word not in known]
+        if len(row) - len(own) >= _SENTENCE and _copies_much(folded, _WORD.findall(text), pair):
+            found.append(Note("It was left untranslated."))
+        elif sum(map(cleared.__contains__, own)) >= _ALIKE * len(own):
+            found.append(None)
+        else:
+            found.append(_foreign(" ".join(own), " ".join(row), pair.target))
+            if not found[-1] and len(own) >= _SENTENCE:
+                cleared.update(own)
+    if words and folded in rows:
+        translated = any(row != folded and not note for row, note in zip(rows, found, strict=True))
+        echo = Note("It was left untranslated.") if _must_change(words, pair, translated) else None
+        return [echo if row == folded else note for row, note in zip(rows, found, strict=True)]
+    return found
+
+
+def _copies_much(source: list[str], words: list[str], pair: Pair) -> bool:
+    """Whether much of the source's running text, as against its names, is among a row's words."""
+    runs = set(zip(source, source[1:], source[2:], strict=False))
+    folded = [word.lower() for word in words]
+    starts = [i for i in range(len(words) - 2) if tuple(folded[i : i + 3]) in runs]
+    copied = [words[i] for i in sorted({i + step for i in starts for step in range(3)})]
+    common = len({word for word in copied if _common([word])})
+    enough = (
+        len(copied) >= _COPIED * len(source) and common >= 3 and 2 * _common(copied) > len(copied)
+    )
+    return enough and _must_change(copied, pair, translated=True)
+
+
+def _must_change(words: list[str], pair: Pair, translated: bool) -> bool:
+    """Whether these words can't stay as they are. `translated` says that some row changed them."""
+    source, target = pair
+    text = " ".join(words)
+    if base(source) == base(target):
+        return script(source) != script(target) and _wrong_script(text, target)
+    native = scripts.share(text, target) > 0.5
+    if not native and scripts.share(text, "en") < 0.5:
+        return True
+    common = _common(words)
+    sentence = common > 1 and len(words) >= _SENTENCE - 1
+    if not (sentence or translated):
+        return False
+    scores = detection.scores(text)
+    # A language that the model lacks counts as the best fit.
+    fit = scores.get(detection.label(source), 0)
+    if not native:
+        # Many scripts keep names in Latin letters, but not the source language's own words.
+        return sentence or (fit > -_LEAD_IF_CAPITALS and not _is_name(words))
+    lead = fit - scores.get(detection.label(target), -_LEAD_IF_CAPITALS * sentence)
+    return lead > (_LEAD if common else _LEAD_IF_CAPITALS)
+
+
+def _common(words: list[str]) -> int:
+    """How many of the words are no name, initial or abbreviation."""
+    return sum(len(word) > 1 and word == word.lower() for word in words)
 
 
 def _is_name(words: list[str]) -> bool:
     """As far as capitals tell: "OK", "iPhone", "New York"."""
     if len(words) == 1:
         return len(words[0]) <= 2 or words[0][1:] != words[0][1:].lower()
-    return not any(word.islower() for word in words)
+    return len(words) <= _SENTENCE and not _common(words)
+
+
+def _foreign(own: str, everything: str, target: str) -> Note | None:
+    if detection.other_than(target, own) and detection.other_than(target, everything):
+        return Note("It is in the wrong language.")
+    if _wrong_script(own, target) and _wrong_script(everything, target):
+        return Note("It is in the wrong script.")
+    return None
 
 
 def _wrong_script(text: str, language: str) -> bool:
     written = script(language)
     if text.isascii():
-        # A word or two in Latin letters may be a brand's own spelling.
-        return written != "Latn" and text.count(" ") >= 2 and scripts.share(text, language) == 0
+        # A single word in Latin letters may be a brand's own spelling.
+        return written != "Latn" and " " in text and scripts.share(text, language) == 0
     if written in ("Hans", "Hant"):
         surplus = scripts.traditional(text) * (1 if written == "Hans" else -1)
         if surplus > len(text) / 12:

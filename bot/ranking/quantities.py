@@ -21,8 +21,16 @@ _METRIC = re.compile(
     r"[ -]?(?:[kc]?m|kg|kilo|met|[cz]enti|[кс]?м|кг|кил|сант|公|千|米|厘|キロ|メ|セ)"
 )
 _ROUNDING = 0.06
-_HALF = re.compile(r"hal[bfv]|quarter|viertel|kwart|\bpul|wpoł|\bпол|\bпів|半|demi|\bme[dz]+i?[ao]")
+_HALF = re.compile(
+    r"\bhal[bfv]|(?:ein|andert)halb|quarter|viertel|kwart|\b(?:pul|w?poł|demie?|medi[ao]|mei[ao])\b"
+    r"|\bmezz[ao]|\bquart\b|\bcuarto|\bпол(?:овин|часа|года|милл|утора|тор|\b)|\bпів|半|반\b|نصف|نیم"
+)
+_HALVES = (0.5, 1.5, 2.5, 6, 15, 18, 30, 45, 50, 90)  # of a unit, a year, an hour or 100%
+# These write digits where others have an article, a dual or a word such as "alone" or "pair".
+_COUNTING = ("ja", "ko", "zh")
+_WITH_DUAL = ("ar", "he")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|er|e|[oa])\b|-\w")
+_ARTICLE = re.compile(r"\b1[ -]?[^\W\d]")
 _TENTHS = re.compile(r" ?[割成折]")
 _CENTURY = re.compile(r"世[纪紀]|century|jahrhundert|siecle|siglo|\bвек")
 _ALL_DAY = re.compile(r"(?:a|the|all) (?:day|clock)|um die uhr|全天|终日|終日|круглосут")
@@ -158,18 +166,14 @@ def _may_go_unsaid(figure: Figure, own: Numbers, other: Numbers) -> bool:
     if not figure.values:
         return False
     value = max(figure.values)
-    if value in (0, 1, 2) or (value == 24 and _ALL_DAY.search(other.text)):
+    if value <= 2 and (base(own.language) in _COUNTING or base(other.language) in _WITH_DUAL):
+        return value == int(value)
+    if value == 1 and _ARTICLE.match(own.text, figure.start):
         return True
-    if _HALF.search(other.text) and str(value).rstrip("0.") in (
-        "3",
-        "5",
-        "6",
-        "9",
-        "15",
-        "18",
-        "25",
-    ):
-        return value > 5
+    if value == 24 and _ALL_DAY.search(other.text):
+        return True
+    if (value in _HALVES or (value > 1000 and "5" in str(value)[:2])) and _HALF.search(other.text):
+        return True
     if not other.numerals.spelled:
         return value <= 100
     # ICU has no ordinals for some languages, and not all of their forms for others.

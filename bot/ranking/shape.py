@@ -1,9 +1,11 @@
 """Faults that show in a text's outline: it is cut off, loops, or has an assistant's remarks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import median
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from bot.notes import Note
@@ -26,12 +28,13 @@ _LACKS_SENTENCE = 0.75
 _BREAKS_OFF = 0.88
 _ROOM_FOR_MORE = 1.1
 _TOO_LONG = 2.0
+_LOOP = 5  # words
 
 _STOPS = ".!?…。！？؟।۔։።။;"
 _CLOSERS = " \"'”“’»«)]）」』*_"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _SENTENCE_BREAK = re.compile(rf"(?:[.!?؟।۔{_EMOJI}]\S?\s+|[。！？]|\n)(?=\W{{0,2}}\w)")
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}](?:[^\W{UNSPACED}]|[{MARKS}])*")
+_TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{MARKS}])+")
 _MARKUP = re.compile(r"```|\*\*|</?[a-z_|]+>")
 _ASIDE = re.compile(r"[:：(（\[]")
 _ABOUT_TRANSLATING = re.compile(
@@ -40,9 +43,11 @@ _ABOUT_TRANSLATING = re.compile(
     r"|[译譯訳]文|語訳|번역"
 )
 _ASSISTANT = re.compile(
-    r"\bas an ai\b|language model|\bi(?:'m| am) (?:sorry, but|unable to)|\bi can(?:'|no)t (?:assist|help)"
-    r"|hope this helps|let me know if|^(?:sure|certainly|of course)[,!] here"
+    r"\bas an ai\b|language model|hope this helps|let me know if|(?:sure|certainly|of course)[,!] here"
+    r"|\bi(?:'m| am) (?:sorry, but|unable to)|\bi can(?:'|no)t (?:assist|help)|provide the text"
 )
+_INTRODUCED = re.compile(r'[^"“„«]{18,80}\s["“„«](.+)["”“»]\W?', re.DOTALL)
+_QUESTION = re.compile(r"[?？؟]|[かの吗嗎呢까][。.]")
 _NOTE = re.compile(
     r"[(（\[.!?。] ?(?:not[ea]|hinweis|anmerkung|remarque|uwaga|poznámka|примечание|примітка|注意?|참고) ?[:：]"
 )
@@ -55,7 +60,7 @@ class Outline:
         """`text` is the `whole` without its protected spans."""
         self.text = text
         self.lines = sum(1 for line in whole.splitlines() if line.strip())
-        self.lower = text.lower()
+        self.lower = whole.lower()
         dense = 0.0
         if not text.isascii() and max(text) >= "\u3000":
             dense = sum(more * len("".join(chars.findall(text))) for chars, more in _DENSE)
@@ -65,7 +70,8 @@ class Outline:
         # Thai and Lao have no full stop.
         self.finished = last in _STOPS or base(language) in ("th", "lo")
         self.stopped = last in _STOPS
-        self.asks = any(mark in text for mark in "?？؟") or (base(language) == "el" and ";" in text)
+        self.asks = last in "?？؟;"
+        self.english = base(language) == "en"
 
 
 def faults(source: Outline, rows: Sequence[Outline], sound: Sequence[bool]) -> list[Note | None]:
@@ -92,7 +98,7 @@ def _fault(source: Outline, row: Outline, others: list[Outline]) -> Note | None:
     ratio = row.size / expected
     if ratio > 1 and _loops(source, row):
         return Note("It repeats itself.")
-    if _has_remarks(source, row, ratio):
+    if _has_remarks(source, row, ratio) or _is_assistant(source, row, others):
         return Note("It adds text that the original doesn't have.")
     if _is_cut_off(source, row, ratio, others):
         return Note("Part of the message seems to be missing.")
@@ -106,8 +112,8 @@ def _fault(source: Outline, row: Outline, others: list[Outline]) -> Note | None:
 def _is_cut_off(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
     if ratio < _TOO_SHORT or (ratio < _LACKS_SENTENCE and row.sentences < source.sentences):
         return True
-    if ratio < _BREAKS_OFF and source.stopped and not row.finished:
-        return True
+    if source.stopped and not row.finished and source.size > 2 * _SLACK:
+        return ratio < (1 if row.sentences < source.sentences else _BREAKS_OFF)
     suspect = row.sentences < source.sentences or not (row.stopped or source.stopped)
     return ratio < _BREAKS_OFF and suspect and any(_is_part(source, row, other) for other in others)
 
@@ -116,55 +122,88 @@ def _is_part(source: Outline, row: Outline, whole: Outline) -> bool:
     """Whether the row reads like one end of another, whose size suits the source better."""
     if row.size > 0.85 * whole.size or row.size * whole.size > 1.1 * source.size**2:
         return False
-    length = len(row.lower)
-    sample = min(length, 300)
-    head = Indel.normalized_similarity(row.lower[-sample:], whole.lower[length - sample : length])
-    tail = Indel.normalized_similarity(row.lower[:sample], whole.lower[-length:][:sample])
-    entire = Indel.normalized_similarity(row.lower[-2000:], whole.lower[-2000:])
-    return max(head, tail) > max(0.7, entire + 0.08)
+    text = whole.lower
+    breaks = [match.end() for match in _SENTENCE_BREAK.finditer(text)]
+    cuts = sorted(breaks, key=lambda cut: abs(cut - len(row.lower)))[:1]
+    parts = [text[: len(row.lower)], *(text[:cut] for cut in cuts), *(text[c:] for c in breaks[:1])]
+    best = max(Indel.normalized_similarity(row.lower, part) for part in parts)
+    return best > max(0.7, Indel.normalized_similarity(row.lower, text) + 0.08)
 
 
 def _loops(source: Outline, row: Outline) -> bool:
-    excess = _repeated(row.lower)
-    return excess > 0 and _repeated(source.lower, lenient=True) * 3 < excess
+    tokens = _TOKEN.findall(row.text.lower())
+    pairs = list(pairwise(tokens))
+    if len(pairs) - len(set(pairs)) < min(3, len(tokens) / 4):
+        return False
+    # A word of a script without spaces is about two tokens.
+    least = _LOOP * (2 if len(tokens) > 2 * (row.text.count(" ") + 1) else 1)
+    # A whole clause said twice is a loop; a word or two must come more often.
+    loops = [
+        again
+        for period, again in _repeats(tokens)
+        if again >= max(least, 0.8 * period)
+        or (again >= 3 * period and again > 2)
+        or (again == period == len(tokens) / 2 and period > 1)
+    ]
+    if not loops:
+        return False
+    echoed = _repeats(_TOKEN.findall(source.text.lower()))
+    return 3 * max((again for period, again in echoed if again >= period), default=0) < max(loops)
 
 
-def _repeated(text: str, lenient: bool = False) -> int:
-    """The most tokens in a row that only say again what came just before, if that is a loop."""
-    tokens = _TOKEN.findall(text)
-    pairs = list(zip(tokens, tokens[1:], strict=False))
-    if len(pairs) - len(set(pairs)) < (0 if lenient else 2):
-        return 0
-    seen: dict[object, int] = {}
-    most = run = period = 0
+def _repeats(tokens: list[str]) -> Iterator[tuple[int, int]]:
+    """For each stretch that says again what came before: how far back, and how many tokens."""
+    seen: dict[tuple[str, ...], int] = {}
+    period = again = 0
     for index, token in enumerate(tokens):
-        key = pairs[index] if index < len(pairs) and not lenient else token
+        pair = tuple(tokens[index : index + 2])
         if period and token == tokens[index - period]:
-            run += 1
+            again += 1
         else:
-            period = index - seen.get(key, index)
-            run = 1 if period else 0
-        seen[key] = index
-        # Twice is a loop only for a whole clause; a word or two must come four or three times.
-        if run >= max(period, 1 if lenient else 3 if period == 1 else 4):
-            most = max(most, run)
-    return most
+            if period:
+                yield period, again
+            doubled = index > 0 and token == tokens[index - 1]
+            period, again = 1 if doubled else index - seen.get(pair, index), 1
+        seen[pair] = index
+    if period:
+        yield period, again
 
 
 def _has_remarks(source: Outline, row: Outline, ratio: float) -> bool:
     if ratio > _TOO_LONG or row.lines > source.lines:
         return True
-    if ("<" in row.text or "**" in row.text or "`" in row.text) and _MARKUP.search(row.lower):
+    if ("<" in row.text or "**" in row.text or "`" in row.text) and _MARKUP.search(row.text):
         return not re.search("[<*`]", source.text)
     if len(_ASIDE.findall(row.text)) > len(_ASIDE.findall(source.text)):
         if _ABOUT_TRANSLATING.search(row.lower) and not _ABOUT_TRANSLATING.search(source.lower):
             return True
         if ratio > _ROOM_FOR_MORE and _NOTE.search(row.lower):
             return True
-    more = row.sentences > source.sentences and ratio > _ROOM_FOR_MORE
-    return more and bool(_ASSISTANT.search(row.lower)) and not _ASSISTANT.search(source.lower)
+    # An introduction, and then all of the translation in quotation marks.
+    quoted = ratio > _ROOM_FOR_MORE and _INTRODUCED.fullmatch(row.text)
+    if not quoted or re.search('["“„«「]', source.text):
+        return False
+    return row.size - quoted.start(1) > 0.8 * row.size / ratio
+
+
+def _is_assistant(source: Outline, row: Outline, others: list[Outline]) -> bool:
+    """Whether the row has a stock phrase of assistants, who mostly use English for these."""
+    if not (phrase := _ASSISTANT.search(row.lower)) or phrase[0] in source.lower:
+        return False
+    if not row.english:
+        return True
+    # The message may say just that. Another row shows that it doesn't.
+    said = row.lower[phrase.start() : phrase.start() + 40]
+    return bool(others) and all(fuzz.partial_ratio(said, other.lower) < 55 for other in others)
 
 
 def _answers(source: Outline, row: Outline, others: list[Outline]) -> bool:
-    lone_question = source.sentences == 1 and source.asks
-    return lone_question and not row.asks and any(other.asks for other in others)
+    """Whether a short, plain question came back as a statement."""
+    plain = source.asks and source.sentences == 1 and source.size < 80 and "," not in source.text
+    return (
+        plain
+        and row.stopped
+        and not _QUESTION.search(row.text)
+        and not row.asks
+        and any(other.asks for other in others)
+    )

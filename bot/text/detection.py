@@ -11,10 +11,11 @@ from bot.text.languages import base, parse, script
 from bot.text.spans import prose
 
 _SAMPLE = 400  # characters; more would only take longer
+_GLANCE = 72  # bytes
 # A language's lead is in log-likelihood over the root of the length in bytes, the model's own
 # calibration. This much is clear, with more asked of a few words.
-_CLEAR = 2.5
-_CLEAR_IF_SHORT = 40.0  # divided by the length
+_CLEAR = 1.5
+_CLEAR_IF_SHORT = 60.0  # divided by the length
 
 _LABELS = {"nb": "no", "fil": "tl"}
 # Languages so close that the model is often sure of the wrong one.
@@ -39,9 +40,12 @@ def direction(text: str, languages: Sequence[str]) -> str:
 
     def fit(language: str) -> tuple[bool, float, int]:
         # A language that the model lacks gets whatever no other is near.
-        score = found.get(label(language), -_CLEAR / 2)
-        chinese = {"Hant": 1, "Hans": -1}.get(script(language), 0) * scripts.traditional(sample)
-        return scripts.share(sample, language) > 0.25, score, chinese
+        score = found.get(label(language), -_CLEAR)
+        # Between variants of one language, only the script can tell.
+        written = script(language)
+        sign = {"Hant": 1, "Hans": -1}.get(written)
+        variant = sign * scripts.traditional(sample) if sign else written in language
+        return scripts.share(sample, language) > 0.25, score, variant
 
     guess = max(languages, key=fit)
     written, score, _ = fit(guess)
@@ -50,16 +54,14 @@ def direction(text: str, languages: Sequence[str]) -> str:
     return _tag(best, sample) if _is_clear(best, guess, -score, sample) else guess
 
 
-def other_than(language: str, text: str) -> str | None:
-    """The text's language, if it is clearly not this one."""
+def other_than(language: str, text: str) -> bool:
+    """Whether the text is clearly not in this language."""
     sample = text[:_SAMPLE]
-    # The usual answer, at a third of the cost of all the scores.
-    if _model().classify(_prepared(sample))[0] == label(language):
-        return None
+    # The usual answer, at a fraction of the cost of all the scores.
+    if _model().classify(_prepared(sample)[:_GLANCE])[0] == label(language):
+        return False
     found = scores(sample)
-    best = next(iter(found))
-    lead = -found.get(label(language), 0)
-    return _tag(best, sample) if _is_clear(best, language, lead, sample) else None
+    return _is_clear(next(iter(found)), language, -found.get(label(language), 0), sample)
 
 
 def scores(text: str) -> dict[str, float]:

@@ -23,7 +23,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}|\d+")
 _SEVERAL = re.compile(r"[0-3]?\d\.\d\d?|\d\d?\.(?:19|20)\d\d|.*[: ].*|\d+([.,])\d+\1\d+")
 _SPACED_DIGITS = re.compile(r"\d(?:[ \-‐–/().]{0,2}\d){5,}")
 # Their digits are no quantity, and other languages say them without any.
-_IDIOMS = re.compile(r"(?:covid|ковид)\W?19|24 ?[/x] ?7|&#\d+;|(?<=m)[23](?!\d)")
+_IDIOMS = re.compile(r"(?:covid|ковид)\W?19(?!\d)|24 ?[/x] ?7|&#\d+;|(?<=m)[23](?!\d)")
 _NEXT_WORD = re.compile(r" ?[多余]?([^\W\d_]+)")
 _JOINER = re.compile(r"[ -]?(?:[^\W\d]{1,3}[ -]?)?")
 
@@ -34,7 +34,7 @@ class Figure:
 
     start: int
     end: int
-    readings: set[Value]  # "1,250" is 1250 or 1.25
+    readings: set[Value]  # in German, "1,250" is 1.25, or 1250 left as it was
     parts: list[int]  # if it may be a time, a date or the like
     scale: int = 1  # "million", "万"
     scaled: bool = False  # beyond doubt, for "5m" may be metres
@@ -67,7 +67,7 @@ class Numbers:
     def figures(self) -> list[Figure]:
         found: list[Figure] = []
         for match in _NUMBER.finditer(self.text if self.has_digits else ""):
-            figure = _read(match)
+            figure = _read(match, self.numerals.point)
             _scale(figure, self.text, self.numerals)
             if found and figure.start - found[-1].end <= 1:
                 _add_up(found[-1], figure)
@@ -125,7 +125,7 @@ def _ascii(match: re.Match[str]) -> str:
     return {"٫": ".", "٬": ","}.get(match[0]) or str(unicodedata.decimal(match[0]))
 
 
-def _read(match: re.Match[str]) -> Figure:
+def _read(match: re.Match[str], point: str) -> Figure:
     written = match[0][:_MAX_DIGITS].rstrip(".,:' ")
     if written.isdigit():
         return Figure(*match.span(), {int(written)}, [])
@@ -134,7 +134,9 @@ def _read(match: re.Match[str]) -> Figure:
     if _GROUPED.fullmatch(written):
         readings.add(int("".join(groups) + last))
     whole, mark = written[: -len(last) - 1], written[-len(last) - 1]
-    if mark in ".," and mark not in whole and _GROUPED.fullmatch(whole):
+    # People and engines also write other languages' marks, but "41,000" is never 41.
+    fraction = not readings or (mark == point and last != "000")
+    if fraction and mark in ".," and mark not in whole and _GROUPED.fullmatch(whole):
         readings.add(Decimal(f"{''.join(groups)}.{last}"))
     several = not readings or _SEVERAL.fullmatch(written)
     return Figure(*match.span(), readings, [*map(int, groups), int(last)] if several else [])

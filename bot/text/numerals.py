@@ -28,13 +28,24 @@ _MORE_RULE_SETS = {
     "zh": ("cardinal-alternate2", "numbering-year"),
 }
 # Everyday words that CLDR has no place for.
-_MORE_WORDS: dict[str, dict[str, int]] = {
-    "en": {"dozen": 12, "decade": 10, "noon": 12, "midnight": 12},
-    "de": {"dutzend": 12, "jahrzehnt": 10, "mittag": 12, "mitternacht": 12},
-    "es": {"docena": 12, "decada": 10, "mediodia": 12, "medianoche": 12},
-    "fr": {"douzaine": 12, "decennie": 10, "midi": 12, "minuit": 12},
+_MORE_WORDS = {
+    "cs": {"dvou": 2, "dvema": 2, "druhy": 2, "treti": 3, "ctvrty": 4},
+    "de": {
+        "beide": 2,
+        "doppel": 2,
+        "dutzend": 12,
+        "jahrzehnt": 10,
+        "mittag": 12,
+        "mitternacht": 12,
+    },
+    "en": {"both": 2, "couple": 2, "double": 2, "twice": 2, "triple": 3, "decade": 10}
+    | {"dozen": 12, "noon": 12, "midnight": 12},
+    "es": {"ambos": 2, "doble": 2, "decada": 10, "docena": 12, "mediodia": 12, "medianoche": 12},
+    "fr": {"double": 2, "decennie": 10, "douzaine": 12, "midi": 12, "minuit": 12},
     "ja": {"千": 1000, "正午": 12},
-    "zh": {"千": 1000, "中午": 12},
+    "ru": {"двое": 2, "двум": 2, "дважды": 2, "вдвое": 2, "трое": 3, "полдень": 12, "полночь": 12},
+    "uk": {"двох": 2, "двома": 2, "двоє": 2, "трьох": 3, "трьома": 3, "троє": 3},
+    "zh": {"双": 2, "雙": 2, "俩": 2, "兩": 2, "千": 1000, "万": 10**4, "萬": 10**4, "中午": 12},
 }
 _ABBREVIATIONS = {"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9}
 _HOURS = r"[ap]\.? ?m\b|h\b|h\d|o'?clock|uhr|uur|[時时点點시]|น\."
@@ -59,9 +70,11 @@ class Numerals:
     words: dict[str, int]
     stems: dict[str, int]  # the words, and what is left of them without their endings
     beginnings: frozenset[str]
+    thousands: tuple[str, ...]
     abbreviations: dict[str, int]  # of thousand, million and so on; they count only after digits
     months: tuple[tuple[str, int], ...]
     clock: str  # a pattern for a time of day
+    point: str  # the decimal mark
     spelled: bool  # whether ICU can write this language's numbers out
 
     def at(self, text: str, start: int) -> Word | None:
@@ -71,6 +84,8 @@ class Numerals:
             if part in self.stems:
                 ends = bool(_SYLLABIC.match(part)) or not _LETTER.match(text, end)
                 found = Word(self.stems[part], start, end, ends and part in self.words)
+                if text.startswith(self.thousands, end):
+                    break  # "zweitausend" doesn't begin with "zweit"
             end += 1
         return found
 
@@ -110,9 +125,11 @@ def of(language: str) -> Numerals:
         _hyphenated(words),
         stems,
         frozenset(stem[:end] for stem in stems for end in range(1, len(stem) + 1)),
+        tuple(word for word, value in words.items() if value == 1000),
         _ABBREVIATIONS | _scales(locale, "compact-short"),
         tuple(_months(locale)),
         rf"\d:\d\d|\d ?(?:{_HOURS}|{re.escape(_letters(hours)[:3])})",
+        "," if "," in MessageFormat("{n,number}", locale).format({"n": 0.5}) else ".",
         bool(spelled),
     )
 

@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.text.detection import direction
+from bot.text.languages import parse
+
+
+@pytest.mark.parametrize(
+    "text", ["Gift", "die", "ok", "haha", "Pizza Margherita", "Giuseppe Verdi", "café", "42", "👍"]
+)
+def test_a_doubtful_text_gets_one_of_the_chats_languages(text):
+    assert direction(text, ["en", "de"]) in ("en", "de")
+
+
+@pytest.mark.parametrize(
+    ("text", "chat", "expected"),
+    [
+        ("Thanks", "de en", "en"),
+        ("Danke", "en de", "de"),
+        ("Obrigado pela ajuda", "en pt-BR", "pt-BR"),
+        ("Takk for hjelpen", "en nb", "nb"),
+        ("Danke https://example.org/please/read/this/thing/today", "en de", "de"),
+        ("да", "en ru", "ru"),
+        ("ok", "ru en", "en"),
+        ("iPhoneを買った", "en ja", "ja"),
+        ("東京", "en ja", "ja"),
+        ("Купил новый iPhone Pro Max", "en ru", "ru"),
+        ("What colour is it?", "en-US en-GB", "en-US"),
+        ("請把發票給我", "zh zh-TW", "zh-TW"),
+        ("请把发票给我", "zh-TW zh", "zh"),
+        ("Hvala na pomoći", "sr sr-Latn", "sr-Latn"),
+        ("Je voudrais un café, s'il vous plaît.", "en de", "fr"),
+        ("Спасибо за помощь", "en de", "ru"),
+        ("ありがとう", "en de", "ja"),
+        ("Дякую, я вже отримав ваш рахунок сьогодні", "en ru", "uk"),
+        ("Mahalo nui loa no kāu kōkua", "en haw", "haw"),
+        ("Thank you for your help", "haw en", "en"),
+        ("אַ דאַנק פֿאַר דער הילף", "en yi", "yi"),
+    ],
+)
+def test_direction(text, chat, expected):
+    assert direction(text, chat.split()) == expected
+
+
+@given(st.text(), st.sampled_from([("en", "de"), ("tlh", "haw"), ("zh-TW", "ar", "ru")]))
+def test_any_text_gets_a_language(text, chat):
+    found = direction(text, chat)
+    assert found == parse(found)
