@@ -16,6 +16,7 @@ from bot.engines.base import Context, Hypotheses
 from bot.engines.batching import Batcher
 from bot.engines.codes import Codes
 from bot.engines.faults import Cause, Fault
+from bot.engines.fetching import Key
 from bot.engines.neural import Neural
 from bot.notes import StarlingError
 from bot.records import Pair
@@ -51,6 +52,7 @@ class Argos(Neural):
             for leg, package in argos_packages.on_disk(folder, self._cache)
         }
         self._has_index = False
+        self._awaiting_index: set[Pair] = set()
         self._models: LRUCache[Path, ArgosModel] = LRUCache(options.loaded)
         self._batchers: dict[Leg, Batcher] = {}
 
@@ -61,21 +63,25 @@ class Argos(Neural):
         return [Pair(*leg) for leg, package in self._packages.items() if package.folder.is_dir()]
 
     def obstacle(self, pair: Pair) -> Cause | None:
-        needs = ["-".join(leg) for leg in self._route(pair)] or [_INDEX]
-        causes = (self.context.fetcher.obstacle((self.name, need)) for need in needs)
-        return next(filter(None, causes), None)
+        needs = [self._key(leg) for leg in self._route(pair)] or [(self.name, _INDEX)]
+        return next(filter(None, map(self.context.fetcher.obstacle, needs)), None)
 
     async def prepare(self, pair: Pair, patient: bool) -> None:
-        fetch = partial(self.context.fetcher.fetch, patient=patient)
+        fetcher, index = self.context.fetcher, (self.name, _INDEX)
         if not _legs(pair, self._packages, exact=True):
             try:
-                await fetch((self.name, _INDEX), self._read_index)
-            except Fault:
+                # Offline, even a patient caller waits for the index only once.
+                await fetcher.fetch(
+                    index, self._read_index, patient and not fetcher.has_failed(index)
+                )
+            except Fault as fault:
+                if fault.cause is Cause.PREPARING:
+                    self._awaiting_index.add(pair)
                 if not self._route(pair):  # offline, Portuguese will do for Brazilian
                     raise
         await asyncio.gather(
             *(
-                fetch((self.name, "-".join(leg)), partial(self._obtain, leg))
+                fetcher.fetch(self._key(leg), partial(self._obtain, leg), patient)
                 for leg in self._route(pair)
             )
         )
@@ -88,6 +94,9 @@ class Argos(Neural):
             results = await self._batchers[leg].translate([best for best, *_ in results])
         return results
 
+    def _key(self, leg: Leg) -> Key:
+        return self.name, "-".join(leg)
+
     def _route(self, pair: Pair) -> list[Leg]:
         return _legs(pair, self._packages, exact=True) or _legs(pair, self._packages, exact=False)
 
@@ -95,6 +104,9 @@ class Argos(Neural):
         offered = await argos_packages.in_index(self.context, self._url, self._cache)
         self._packages = offered | self._packages
         self._has_index = True
+        # Their senders were told that the model is on its way.
+        for leg in {leg for pair in self._awaiting_index for leg in self._route(pair)}:
+            self.context.fetcher.start(self._key(leg), partial(self._obtain, leg))
 
     async def _obtain(self, leg: Leg) -> None:
         await argos_packages.obtain(self.context, leg, self._packages[leg])

@@ -30,7 +30,12 @@ class ArgosModel(Model):
             length_penalty=0.2,
         )
         start = 1 if self._prefix else 0
-        return [[self._tokeniser.decode(t[start:]).strip() for t in beam] for beam in found]
+        texts = [[self._tokeniser.decode(tokens[start:]) for tokens in beam] for beam in found]
+        # Argos Translate takes every underscore for a space mark. The sender's own must stay.
+        return [
+            [(text if "_" in sentence else text.replace("_", " ")).strip() for text in beam]
+            for sentence, beam in zip(sentences, texts, strict=True)
+        ]
 
 
 class _SentencePiece:

@@ -1,9 +1,11 @@
 """Azure Translator v3."""
 
+import html
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import httpx
+import regex
 from pydantic import BaseModel
 
 from bot.engines.answers import Job
@@ -11,7 +13,10 @@ from bot.engines.base import Context
 from bot.engines.codes import Spellings
 from bot.engines.faults import Cause
 from bot.engines.hosted import HeaderValue, Hosted
+from bot.records import Term
+from bot.text import spans
 
+_MARKUP = regex.compile(r"</?mstrans:dictionary[^>]*>")
 _CAUSES = {
     "400019": Cause.UNSUPPORTED,
     "400035": Cause.UNSUPPORTED,
@@ -52,11 +57,27 @@ class Azure(Hosted):
         return reply["translation"], reply["translation"]
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
+        # Its dynamic dictionary works only to and from English.
+        terms = job.request.terms if "en" in (source, target) else ()
         reply = await self.call(
             f"/translate?api-version=3.0&from={source}&to={target}",
-            json_body=[{"Text": text} for text in texts],
+            json_body=[{"Text": _with_dictionary(text, terms)} for text in texts],
         )
-        return [result["translations"][0]["text"] for result in reply]
+        return [_MARKUP.sub("", result["translations"][0]["text"]) for result in reply]
 
     def diagnose(self, response: httpx.Response) -> Cause | None:
         return next((cause for code, cause in _CAUSES.items() if code in response.text), None)
+
+
+def _with_dictionary(text: str, terms: Sequence[Term]) -> str:
+    found = {
+        span: term.target
+        for term in terms
+        for span in spans.whole_words(text, term.source, regex.IGNORECASE)
+    }
+    # Merging leaves the longest of nested terms, and neither of two that partly overlap.
+    for start, end in reversed(spans.merged(found)):
+        if wording := found.get((start, end)):
+            opening = f'<mstrans:dictionary translation="{html.escape(wording)}">'
+            text = f"{text[:start]}{opening}{text[start:end]}</mstrans:dictionary>{text[end:]}"
+    return text

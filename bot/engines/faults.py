@@ -19,6 +19,7 @@ class Cause(StrEnum):
     UNSUPPORTED = auto()
     PREPARING = auto()
     DOWNLOAD = auto()
+    DAMAGED = auto()  # a model on disk
     STORAGE = auto()
 
 
@@ -73,6 +74,11 @@ def explain(cause: Cause, engine: str) -> Note:
         case Cause.DOWNLOAD:
             return Note(
                 "{engine} could not download its model. Check the internet connection.",
+                engine=engine,
+            )
+        case Cause.DAMAGED:
+            return Note(
+                "{engine} can't load its model. Delete it from the models folder and restart.",
                 engine=engine,
             )
         case Cause.STORAGE:

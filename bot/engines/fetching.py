@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -36,18 +36,26 @@ class Fetcher:
         self._show_progress = show_progress
         self._bars: Progress | None = None
 
-    async def fetch(self, key: Key, work: Callable[[], Awaitable[None]], patient: bool) -> None:
-        """Returns once `work` has succeeded; a Fault says that it failed or is still running."""
+    def start(self, key: Key, work: Callable[[], Awaitable[None]]) -> None:
+        """Unless it has succeeded, is running, or failed a moment ago."""
         now = time.monotonic()
         if not (attempt := self._attempts.get(key)):
-            attempt = self._attempts[key] = _Attempt(asyncio.create_task(self._run(key, work)), now)
+            self._attempts[key] = _Attempt(asyncio.create_task(self._run(key, work)), now)
         elif attempt.failure and attempt.task.done() and now >= attempt.retry_at:
             attempt.task = asyncio.create_task(self._run(key, work))
-        brief = attempt.started + BRIEF_SECONDS - now
+
+    async def fetch(self, key: Key, work: Callable[[], Awaitable[None]], patient: bool) -> None:
+        """Returns once `work` has succeeded; a Fault says that it failed or is still running."""
+        self.start(key, work)
+        attempt = self._attempts[key]
+        brief = attempt.started + BRIEF_SECONDS - time.monotonic()
         if not attempt.task.done() and (patient or brief > 0):
             await asyncio.wait([attempt.task], timeout=None if patient else brief)
         if attempt.failure or not attempt.task.done():
             raise Fault(attempt.failure or Cause.PREPARING)
+
+    def has_failed(self, key: Key) -> bool:
+        return key in self._attempts and self._attempts[key].failure is not None
 
     def obstacle(self, key: Key) -> Cause | None:
         """Why what `key` stands for is not there yet, if it has been asked for."""
@@ -55,9 +63,10 @@ class Fetcher:
             return None
         return attempt.failure if attempt.task.done() else Cause.PREPARING
 
-    def retry_now(self) -> None:
-        for attempt in self._attempts.values():
-            attempt.retry_at = 0
+    def forget_failures(self) -> None:
+        for key, attempt in list(self._attempts.items()):
+            if attempt.failure and attempt.task.done():
+                del self._attempts[key]
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Report]:
@@ -85,10 +94,10 @@ class Fetcher:
             bars.remove_task(bar)
 
     async def close(self) -> None:
-        for attempt in list(self._attempts.values()):
-            attempt.task.cancel()
-            with suppress(asyncio.CancelledError):
-                await attempt.task
+        tasks = [attempt.task for attempt in self._attempts.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _run(self, key: Key, work: Callable[[], Awaitable[None]]) -> None:
         attempt = self._attempts[key]

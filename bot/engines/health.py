@@ -14,7 +14,7 @@ _HICCUPS = (Cause.UNAVAILABLE, Cause.SLOW, Cause.MALFORMED)
 STRIKES = 3
 FIRST_REST, LONGEST_REST = 5, 5 * MINUTE
 # These come and go between good answers, so an incident lasts a day.
-_RECURRING = (Cause.RATE, Cause.BUDGET, Cause.DOWNLOAD, Cause.STORAGE)
+_RECURRING = (Cause.RATE, Cause.BUDGET, Cause.DOWNLOAD, Cause.DAMAGED, Cause.STORAGE)
 
 
 class Health:
@@ -44,12 +44,13 @@ class Health:
             return
         cause, now = fault.cause, self._clock()
         rest: float | None = _RESTS.get(cause)
+        if fault.retry_after is not None:
+            rest = min(fault.retry_after, DAY)
         if cause in _HICCUPS:
             self._strikes += 1
             if self._strikes >= STRIKES:
-                rest = min(FIRST_REST * 2 ** (self._strikes - STRIKES), LONGEST_REST)
-        if fault.retry_after is not None:
-            rest = min(fault.retry_after, DAY)
+                doubled = min(FIRST_REST * 2 ** (self._strikes - STRIKES), LONGEST_REST)
+                rest = max(rest or 0, doubled)
         if rest is not None:
             self._rest = (cause, now + rest)
         if (rest is not None or cause in _RECURRING) and now >= self._quiet_until.get(cause, now):

@@ -1,5 +1,6 @@
 """What the engines behind an HTTP API have in common."""
 
+import asyncio
 import json
 import re
 from abc import abstractmethod
@@ -136,7 +137,8 @@ class Hosted(Engine):
         return json.loads(response.content)
 
     async def _list(self) -> None:
-        sources, targets = await self.languages()
+        async with asyncio.timeout(self.deadline):
+            sources, targets = await self.languages()
         self.sources.learn(sources)
         self.targets.learn(targets)
 

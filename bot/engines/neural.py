@@ -15,7 +15,8 @@ import regex
 
 from bot.engines.base import Context, Engine, Hypotheses
 from bot.engines.faults import Cause, Fault
-from bot.text import layout, masking
+from bot.text import masking
+from bot.text.splitting import has_words
 
 BEAM = 4
 HYPOTHESES = 3
@@ -49,9 +50,12 @@ class Model(ABC):
         import ctranslate2
 
         threads = 0 if "OMP_NUM_THREADS" in os.environ else min(os.cpu_count() or 1, MAX_THREADS)
-        self._translator = ctranslate2.Translator(
-            str(folder), compute_type="int8", intra_threads=threads
-        )
+        try:
+            self._translator = ctranslate2.Translator(
+                str(folder), compute_type="int8", intra_threads=threads
+            )
+        except (RuntimeError, ValueError):
+            raise Fault(Cause.DAMAGED) from None
 
     @abstractmethod
     def search(self, sentences: Sequence[str], target: str) -> list[list[str]]:
@@ -92,13 +96,13 @@ class Model(ABC):
         """Word order suffers, but the model never sees a marker, so it can't lose one."""
         parts = regex.split(r"(\s*\[\d+\]\s*)", sentence)
         return "".join(
-            masking.MARKER.sub("", hypotheses[0]) or part if layout.has_words(part) else part
+            masking.MARKER.sub("", hypotheses[0]) or part if has_words(part) else part
             for part, hypotheses in zip(parts, self._worded(parts, target), strict=True)
         )
 
     def _worded(self, texts: Sequence[str], target: str) -> list[list[str]]:
         """Text without words is its own translation: a model would invent one."""
-        wanted = list(dict.fromkeys(filter(layout.has_words, texts)))
+        wanted = list(dict.fromkeys(filter(has_words, texts)))
         found = dict(zip(wanted, self.search(wanted, target) if wanted else [], strict=True))
         return [found.get(text, [text]) for text in texts]
 

@@ -70,7 +70,7 @@ class Pool:
 
     async def check(self) -> list[Answer]:
         """Really tries each engine, past the cache and any rest."""
-        self._fetcher.retry_now()
+        self._fetcher.forget_failures()
         return await asyncio.gather(*map(_try, self._supervisors.values()))
 
     def warm(self, pair: Pair) -> None:

@@ -44,7 +44,8 @@ class Supervisor:
         self._deadline = options.deadline or engine.deadline
         self._slots = asyncio.Semaphore(options.concurrency or engine.concurrency)
         self._waiting = 0
-        self._health = Health(lambda cause: notify(explain(cause, engine.name)))
+        self._notify = notify
+        self._health = Health(self._tell)
         self._latency = LATENCY.labels(engine.name)
         limit = DEFAULT_CHARACTERS if options.budget is None and engine.paid else options.budget
         self._budget = Budget(engine.name, limit, ledger) if isinstance(limit, int) else None
@@ -149,6 +150,10 @@ class Supervisor:
                     self._budget.refund(characters)
                 raise
         return [_usable(result, text) for result, text in zip(results, texts, strict=True)]
+
+    def _tell(self, cause: Cause) -> None:
+        # On its own turn of the loop, so that no fault of the listener's can cost an answer.
+        asyncio.get_running_loop().call_soon(self._notify, explain(cause, self._name))
 
     def _refuse_if_resting(self, trial: bool) -> None:
         if not trial and (cause := self._health.resting):

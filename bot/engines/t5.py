@@ -1,6 +1,8 @@
 """Google's t5-small, on this machine: English to German, French and Romanian."""
 
 import asyncio
+import os
+import re
 import sys
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -15,6 +17,7 @@ from bot.records import Pair
 from bot.text import languages
 
 _TARGETS = {"de": "German", "fr": "French", "ro": "Romanian"}
+_WANTS_CAPITAL = re.compile(r"^[a-z](?=[a-z'’]*[,.!?:]*(?: |$))|(?<!\S)i(?=[ '’])")
 
 
 class T5(Neural):
@@ -48,6 +51,7 @@ class T5(Neural):
             # A process of its own can be stopped at once, and gives back the memory it took.
             child = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "bot.engines.t5_setup", scratch / "model"),
+                env={"HF_XET_CACHE": str(scratch / "xet"), **os.environ},
                 stdin=asyncio.subprocess.DEVNULL,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
@@ -84,6 +88,20 @@ class _T5Model(Model):
 
     def search(self, sentences: Sequence[str], target: str) -> list[list[str]]:
         task = f"translate English to {_TARGETS[target]}: "
-        batch = [[*self._pieces.encode(task + s, out_type=str), "</s>"] for s in sentences]
+        batch = [[*self._pieces.encode(task + _cased(s), out_type=str), "</s>"] for s in sentences]
         found = self.beam_search(batch, disable_unk=True)
-        return [[self._pieces.decode(tokens) for tokens in beam] for beam in found]
+        texts = [self._pieces.decode(beam) for beam in found]
+        return [
+            [text.upper() for text in beam] if _is_shouted(sentence) else beam
+            for sentence, beam in zip(sentences, texts, strict=True)
+        ]
+
+
+def _is_shouted(sentence: str) -> bool:
+    return sentence.isupper() and sum(map(str.isalpha, sentence)) > 4  # not just an acronym
+
+
+def _cased(sentence: str) -> str:
+    """The model learned from edited prose, and makes nonsense of "hi" or "SEND IT TODAY"."""
+    plain = sentence.lower() if _is_shouted(sentence) else sentence
+    return _WANTS_CAPITAL.sub(lambda letter: letter[0].upper(), plain)

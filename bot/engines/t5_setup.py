@@ -1,6 +1,7 @@
 """A program that downloads t5-small and converts it for CTranslate2, without PyTorch.
 
-Its argument is the folder to make. It prints the bytes fetched and expected, a line at a time.
+Its argument is the folder to make, inside a scratch folder.
+It prints the bytes fetched and expected, a line at a time.
 """
 
 import json
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import TransformerSpec
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 from safetensors.numpy import load_file
 from sentencepiece import SentencePieceProcessor
@@ -77,10 +78,18 @@ def _fill_stack(stack: Any, weights: Weights, side: str) -> None:
         layer.ffn.linear_1.weight = weights[f"{path}.DenseReluDense.wo.weight"]
 
 
+def _fetched(name: str, scratch: Path) -> str:
+    """From Hugging Face's cache if it is there. A download is needed once, so it isn't kept."""
+    cached = try_to_load_from_cache(REPOSITORY, name)
+    if isinstance(cached, str):
+        return cached
+    return hf_hub_download(REPOSITORY, name, local_dir=scratch, tqdm_class=_Reporter)
+
+
 def main(folder: Path) -> None:
-    config = Path(hf_hub_download(REPOSITORY, "config.json"))
-    tokeniser = hf_hub_download(REPOSITORY, "spiece.model")
-    checkpoint = hf_hub_download(REPOSITORY, "model.safetensors", tqdm_class=_Reporter)
+    config = Path(_fetched("config.json", folder.parent))
+    tokeniser = _fetched("spiece.model", folder.parent)
+    checkpoint = _fetched("model.safetensors", folder.parent)
     pieces = SentencePieceProcessor(model_file=tokeniser)
     vocabulary = [pieces.id_to_piece(i) for i in range(pieces.vocab_size())]
     convert(json.loads(config.read_bytes()), load_file(checkpoint), vocabulary, folder)

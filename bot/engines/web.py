@@ -9,6 +9,9 @@ import httpx
 from httpx_aiohttp import HttpxAiohttpClient
 
 from bot.engines.faults import Cause, Fault
+from bot.engines.health import FIRST_REST
+
+CONNECT_SECONDS = 5
 
 # httpx logs each URL, and MyMemory's holds the message.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -37,11 +40,12 @@ class Web:
         # Each engine limits its requests, so the pool doesn't.
         return HttpxAiohttpClient(
             limits=httpx.Limits(max_connections=None, keepalive_expiry=50),
-            timeout=httpx.Timeout(60, connect=5),
-            headers={"User-Agent": "Starling"},
+            timeout=httpx.Timeout(20, connect=CONNECT_SECONDS),
         )
 
     async def send(self, request: httpx.Request) -> httpx.Response:
+        """Waits for the answer without a limit: the caller has a deadline of its own."""
+        request.extensions["timeout"] = {"connect": CONNECT_SECONDS}
         try:
             return await self.client.send(request)
         except httpx.HTTPError:
@@ -66,4 +70,5 @@ def retry_after(response: httpx.Response) -> float | None:
             return float(value)
         return max(0, parsedate_to_datetime(value).timestamp() - time.time())
     except ValueError:
-        return None
+        # A 503 asks for a pause even when it doesn't say how long.
+        return FIRST_REST if response.status_code == 503 else None

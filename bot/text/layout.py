@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import regex
-from icu4py.breakers import SentenceBreaker
-from icu4py.locale import Locale
 
 from bot.records import Pair
 from bot.text import languages, spans, words
 from bot.text.masking import MARKER, Masked
+from bot.text.splitting import has_words, sentences
 
 Fits = Callable[[str], bool]
 
@@ -18,12 +16,7 @@ _BREAKS = r"\n\r\v\f\x85\u2028\u2029"
 _LINE = regex.compile(rf"[^{_BREAKS}]+")
 _BULLET = regex.compile(r"\s*(?:(?:[-–—*•·>]+|\d{1,2}\))\s+)?")
 _EMOJI = regex.compile(spans.EMOJI)
-_LETTER = regex.compile(r"\p{L}")
 _ATOM = regex.compile(rf"{MARKER.pattern}|.", regex.DOTALL)
-# Initials, "z. B.", a short ordinal such as "3. Mai", and titles that ICU's lists lack.
-_ABBREVIATED = regex.compile(
-    r"(?r)(?<!\w)(?:[^\P{L}I]|Dr|Mr|Mrs|Ms|Prof|St|Nr|Sr|Sra|Mme|vs|ул|им)\.\s*$|^\d{1,2}\.\s*$"
-)
 _UNSPACED_SCRIPTS = ("Hans", "Hant", "Jpan")
 
 
@@ -63,28 +56,6 @@ def fitted(layout: Layout, pair: Pair, fits: Fits, *, by_sentence: bool) -> Layo
         pieces += parts
         gaps += [gap] + [space] * (len(parts) - 1)
     return Layout(tuple(pieces), (*gaps, layout.gaps[-1]))
-
-
-def sentences(line: str, language: str) -> list[str]:
-    """Like `words.sentences`, but not ending one at an abbreviation or inside a marker."""
-    found: list[str] = []
-    for sentence in SentenceBreaker(line, _locale(languages.base(language))):
-        if found and (_ABBREVIATED.search(found[-1]) or not has_words(sentence)):
-            found[-1] += sentence
-        elif found and found[-1].endswith("["):
-            found[-1:] = [found[-1][:-1], f"[{sentence}"]
-        else:
-            found.append(sentence)
-    return found
-
-
-def has_words(text: str) -> bool:
-    return bool(_LETTER.search(text))
-
-
-@lru_cache(maxsize=256)
-def _locale(language: str) -> Locale:
-    return Locale(f"{language}@ss=standard")  # with CLDR's abbreviations
 
 
 def _wording(line: str, hidden: Sequence[str]) -> str:

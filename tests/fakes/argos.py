@@ -18,7 +18,7 @@ from ctranslate2.specs import TransformerSpec
 
 POSITIONS = 256
 CHARACTERS = string.ascii_letters + string.digits + string.punctuation + "äöüéß"
-PREFIX = "__to__"
+PREFIX = ">>to<<"
 
 
 def build(parent, source, target, dictionary, tokeniser="sentencepiece", prefixed=False):

@@ -22,7 +22,7 @@ LANGUAGES = {
     "deepl": f"{COMMON} en-US en-GB pt pt-BR pt-PT zh zh-Hans zh-Hant nb he",
     "google": f"{COMMON} pt zh-CN zh-TW no iw sw",
     "azure": f"{COMMON} pt pt-pt zh-Hans zh-Hant nb he sr-Cyrl sr-Latn sw",
-    "libretranslate": f"{COMMON} pt pt-BR zh-Hans zh-Hant nb he",
+    "libretranslate": f"{COMMON} pt pt-BR pb zh-Hans zh zh-Hant zt nb he",
     "yandex": f"{COMMON} pt zh no he",
     "baidu": "en de ru it pt nl pl cs zh cht jp kor fra spa ara rom",
     "mymemory": f"{COMMON} en-GB pt-PT pt-BR zh-CN zh-TW",
@@ -48,6 +48,7 @@ class FakeEngine:
     reply: object = None  # JSON or bytes to answer with, whatever was asked
     headers: dict = field(default_factory=dict)  # sent with `status` or `reply`
     requests: list[Received] = field(default_factory=list)  # translations only
+    has_list: bool = True
     listings: int = 0  # requests for the language list
     running: int = 0
     most_running: int = 0
@@ -107,6 +108,7 @@ class FakeEngines:
             _require((route := _ROUTES.get((kind, request.method, path))), 404, {})
             if path.endswith("languages"):
                 self[name].listings += 1
+                _require(self[name].has_list, 404, {})
                 return _json(route(self[name].languages))
             if request.content_type == "application/json":
                 body = json.loads(await request.read())
@@ -172,6 +174,8 @@ async def _google(call):
 
 async def _azure(call):
     texts, query = [item["Text"] for item in call.body], call.request.query
+    entry = r'<mstrans:dictionary translation="(.*?)">.*?</mstrans:dictionary>'
+    texts = [re.sub(entry, r"\1", text) for text in texts]
     translations = await call.receive(texts, query["from"], query["to"])
     _require(call.header("Ocp-Apim-Subscription-Key") == KEY, 401, {"error": {"code": 401000}})
     _require(query["api-version"] == "3.0", 400, {"error": {"code": 400021}})

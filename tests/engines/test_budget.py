@@ -1,0 +1,83 @@
+import asyncio
+from contextlib import suppress
+
+import pytest
+
+from bot.corpus.database import open_database
+from bot.engines import budget
+from bot.engines.budget import Budget
+from bot.engines.faults import Fault
+from bot.service.usage import Ledger
+
+
+async def spendable(account, step=10):
+    total = 0
+    with suppress(Fault):
+        while True:
+            await account.spend(step)
+            total += step
+    return total
+
+
+async def test_a_spent_budget_stops_the_engine_and_is_reported_once(engines, fake):
+    asker = await engines("deepl", DEEPL_BUDGET=25)
+    answers = [await asker.one(f"Ten long {n}") for n in range(4)]
+    assert [bool(answer.texts) for answer in answers] == [True, True, False, False]
+    assert len(fake["deepl"].requests) == 2
+    assert "STARLING_DEEPL_BUDGET" in str(answers[-1].failure)
+    assert asker.told == [answers[-1].failure] == [asker.status().detail]
+
+
+async def test_a_refused_request_costs_nothing(engines, fake):
+    asker = await engines("deepl", DEEPL_BUDGET=5)
+    fake["deepl"].status = 500
+    await asker.one("Hello")
+    fake["deepl"].status = 200
+    assert await asker.text("Hello")
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "limited"),
+    [
+        ("deepl", {"DEEPL_BUDGET": None}, True),
+        ("deepl", {"DEEPL_BUDGET": "unlimited"}, False),
+        ("llm", {"LLM_BUDGET": None}, True),
+        ("llm", {"LLM_BUDGET": None, "LLM_OWN": "true"}, False),
+    ],
+)
+async def test_an_engine_with_a_key_has_a_budget_by_default(
+    engines, database, name, changes, limited
+):
+    await Budget(name, budget.DEFAULT_CHARACTERS, Ledger(database)).spend(budget.DEFAULT_CHARACTERS)
+    asker = await engines(name, **changes)
+    assert bool((await asker.one("Hello")).failure) == limited
+
+
+async def test_a_restart_loses_nothing_and_a_crash_at_most_a_block(database):
+    stopped, killed, last = (Budget("deepl", 25_000, Ledger(database)) for _ in range(3))
+    await stopped.spend(10)
+    await stopped.close()
+    await killed.spend(10)
+    assert await spendable(last) == 25_000 - 10 - 100
+
+
+async def test_two_processes_share_one_budget(database):
+    async with open_database(database.path.parent) as other:
+        accounts = [Budget("deepl", 10_000, Ledger(db)) for db in (database, other)]
+        assert sum(await asyncio.gather(*map(spendable, accounts * 3))) == 10_000
+
+
+async def test_most_messages_cost_no_write(database):
+    account = Budget("deepl", 500_000, Ledger(database))
+    before = await database.write(lambda db: db.total_changes)
+    for _ in range(100):
+        await account.spend(40)
+    assert await database.write(lambda db: db.total_changes) - before == 2
+
+
+async def test_a_new_month_starts_afresh(database, monkeypatch):
+    account = Budget("deepl", 100, Ledger(database))
+    assert await spendable(account) == 100
+    monkeypatch.setattr(budget, "_this_month", lambda: "2099-01")
+    assert not account.is_spent
+    assert await spendable(account) == 100
