@@ -5,17 +5,29 @@ from io import TextIOWrapper
 
 import typer
 
-from bot.cli import rank
+from bot.cli import check, lexicon, rank, run, translate
 
 app = typer.Typer(
-    help="Asks every translation engine at once, ranks the answers and learns from your picks.",
-    no_args_is_help=True,
+    help="Asks every translation engine at once, ranks the answers and learns from your picks.\n\n"
+    "With no command: runs the bot if STARLING_TOKEN is set, and `chat` if it is not.",
     add_completion=False,
     rich_markup_mode=None,
     # Its tracebacks show local variables, which may hold keys and users' text.
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)
+
+
+@app.callback(invoke_without_command=True)
+def _start(context: typer.Context) -> None:
+    if not context.invoked_subcommand:
+        run.default()
+
+
+app.command("run")(run.command)
+app.command("chat")(translate.chat)
+app.command("translate")(translate.command)
+app.command("lexicon")(lexicon.command)
+app.command("check")(check.command)
 app.command("rank")(rank.command)
 
 
