@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.notes import Note
-from bot.ranking import language, quantities, shape
+from bot.ranking.faults import language, quantities, shape
+from bot.ranking.faults.outline import Outline
 from bot.records import Request
 from bot.text import spans
 from bot.text.numbers import Numbers
@@ -28,8 +29,8 @@ def faults(request: Request, texts: Sequence[str]) -> list[tuple[Note, ...]]:
     numbers = Numbers(prose, source)
     wrong = [quantities.fault(numbers, Numbers(row, target)) for row in rows]
     misshapen = shape.faults(
-        shape.Outline(request.text, prose, source),
-        [shape.Outline(text, row, target) for text, row in zip(texts, rows, strict=True)],
+        Outline(request.text, prose, source),
+        [Outline(text, row, target) for text, row in zip(texts, rows, strict=True)],
         [note is None for note in foreign],
     )
     found = zip(foreign, misshapen, lost, wrong, strict=True)

@@ -10,15 +10,15 @@ from bot.text.spans import prose
 
 def unmet(request: Request, texts: Sequence[str]) -> list[tuple[Note, ...]]:
     """For each text, a note for each term that it lacks, and one if its formality is wrong."""
-    if not request.terms and request.formality == "default":
-        return [() for _ in texts]
-    return [tuple(_unmet(request, text)) for text in texts]
+    return [
+        (*_terms_lacking(request, text), *filter(None, [tone]))
+        for text, tone in zip(texts, _tones(request, texts), strict=True)
+    ]
 
 
-def _unmet(request: Request, text: str) -> Iterator[Note]:
-    language = request.pair.target
+def _terms_lacking(request: Request, text: str) -> Iterator[Note]:
     for term in request.terms:
-        if terms.rendered(term, text, language):
+        if terms.rendered(term, text, request.pair.target):
             continue
         if term.source == term.target:
             yield Note("“{term}” should stay untranslated.", term=term.source)
@@ -26,9 +26,14 @@ def _unmet(request: Request, text: str) -> Iterator[Note]:
             yield Note(
                 "Your glossary has “{target}” for “{term}”.", target=term.target, term=term.source
             )
-    if request.formality != "default":
-        found = formality.of(prose(text, request.verbatim), language)
-        if request.formality == "formal" and "informal" in found:
-            yield Note("It is informal, and you asked for formal.")
-        elif request.formality == "informal" and "formal" in found:
-            yield Note("It is formal, and you asked for informal.")
+
+
+def _tones(request: Request, texts: Sequence[str]) -> list[Note | None]:
+    if request.formality == "default":
+        return [None for _ in texts]
+    if request.formality == "formal":
+        note = Note("It is informal, and you asked for formal.")
+    else:
+        note = Note("It is formal, and you asked for informal.")
+    found = formality.of([prose(text, request.verbatim) for text in texts], request.pair.target)
+    return [note if ways - {request.formality} else None for ways in found]

@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -16,6 +17,22 @@ _GLANCE = 72  # bytes
 # calibration. This much is clear, with more asked of a few words.
 _CLEAR = 1.5
 _CLEAR_IF_SHORT = 60.0  # divided by the length
+
+# The model takes all languages to be equally likely, which shows in a greeting or a short phrase.
+_WIDESPREAD = {"ar", "de", "en", "es", "fr", "hi", "id", "it", "pt", "ru", "tr", "zh"}
+_HEAD_START = 0.5
+
+# The model learned from running text, which has few of these. It takes "Hallo" for English.
+_EVERYDAY = {
+    "de": "hallo moin servus tschüss ja nein klar gut danke bitte",
+    "en": "hello hi hey bye yes yeah sure nice thanks please",
+    "es": "hola adiós sí vale claro bien gracias",
+    "fr": "bonjour salut coucou oui non bien merci",
+    "it": "ciao salve sì certo bene grazie prego",
+    "nl": "hallo hoi doei ja nee goed bedankt",
+    "pt": "olá oi tchau sim não claro bem obrigado obrigada",
+}
+_SIGNS = re.compile(r'[\s\d.,!?:;()"]+')
 
 _LABELS = {"nb": "no", "fil": "tl"}
 # Languages so close that the model is often sure of the wrong one.
@@ -34,13 +51,16 @@ def warm() -> None:
 
 def direction(text: str, languages: Sequence[str]) -> str:
     """One of the chat's languages, as given, unless the text is clearly in another."""
-    sample = prose(text)[:_SAMPLE]
+    sample = _SIGNS.sub(" ", prose(text)[:_SAMPLE]).strip()
+    words = set(sample.lower().split())
     found = scores(sample)
-    best = next(iter(found))
+    best = max(found, key=lambda name: found[name] + _HEAD_START * (name in _WIDESPREAD))
 
     def fit(language: str) -> tuple[bool, float, int]:
         # A language that the model lacks gets whatever no other is near.
         score = found.get(label(language), -_CLEAR)
+        if words and words.issubset(_EVERYDAY.get(base(language), "").split()):
+            score = 0
         # Between variants of one language, only the script can tell.
         written = script(language)
         sign = {"Hant": 1, "Hans": -1}.get(written)
@@ -51,7 +71,7 @@ def direction(text: str, languages: Sequence[str]) -> str:
     written, score, _ = fit(guess)
     if not written and scripts.share(sample, best) > 0.5 and not sample.isascii():
         return _tag(best, sample)
-    return _tag(best, sample) if _is_clear(best, guess, -score, sample) else guess
+    return _tag(best, sample) if _is_clear(best, guess, found[best] - score, sample) else guess
 
 
 def other_than(language: str, text: str) -> bool:

@@ -1,6 +1,7 @@
 """Whether a text addresses its reader formally, by the markers that are reliable."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -59,7 +60,8 @@ _MARKERS = {
         r"tu tine ție îți tău ta tăi tale ești poți", r"dumneavoastră dvs vă sunteți puteți aveți"
     ),
     "ru": _Markers(
-        r"ты теб[яе] тобой тво(?:[йяеёию]|его|ей|ему|[её]м|их|ими?) \w{2,}[её]шь(?:ся)? \w{2,}ишь(?:ся)?(?<!лишь)",
+        r"ты теб[яе] тобой тво(?:[йяеёию]|его|ей|ему|[её]м|их|ими?)"
+        r" \w{2,}[её]шь(?:ся)? \w{2,}ишь(?:ся)?(?<!лишь)",
         r"вы вас вами? ваш(?:[аеиу]|его|ей|ему?|их|ими?)? \w+(?:[аеоу]йте|ьте|[аеяу]ете)(?:сь)?"
         r" можете хотите",
     ),
@@ -75,25 +77,43 @@ _MARKERS = {
         r"ви вас вами? ваш\w{0,3} \w+(?:[аеоу]йте|ьте|іть|єте)(?<!навіть)(?:ся)? можете хочете",
     ),
 }
+# Formal address that is also the third person, and so tells nothing in one text alone.
+_THIRD_PERSON = {
+    "de": "sie ihnen ihr(?:e[mnrs]?)?",
+    "es": "sus? le puede podría tiene quiere sabe necesita desea cree piensa prefiere ha está",
+    "it": "lei su[oae] suoi può potrebbe ha vuole deve desidera sa sta",
+}
 # These show formality inside words, or in how a sentence ends.
 _CLAUSE_END = r"(?=[。！？!?.…]|\s*$)"
 _UNSPACED_MARKERS = {
     "zh": ("(?<!迷)[你妳](?![们們])", "您"),
     "ja": (
-        rf"(?:だ|だった|だろう?|[ぁ-ん一-鿿][るたう]|ない|[しいて]い|[てで]|くれ)(?:[よねなのかわぞ]|よね|かな|かい){{0,1}}{_CLAUSE_END}"
+        rf"(?:だ|だった|だろう?|[ぁ-ん一-鿿][るたう]|ない|[しいて]い|[てで]|くれ)(?:[よねなのかわぞ]|よね|かな|かい)?{_CLAUSE_END}"
         "|ありがとう|ごめん",
         "です|でし[たょ]|ま(?:す|せん|した|しょう|して|せ[。！])|[く下]だ?さい|ございま",
     ),
     "ko": (
         rf"(?:[어아해야니냐자줘래게돼와워봐지네까]|[한는했었았이있없]다){_CLAUSE_END}",
-        rf"(?:[어아해세예에네나까게래데군지가워와봐돼줘져려셔고든]요|니다|[습입합됩십]니까|시오|죠)(?![가-힣])",
+        r"(?:[어아해세예에네나까게래데군지가워와봐돼줘져려셔고든]요|니다|[습입합됩십]니까|시오|죠)(?![가-힣])",
     ),
 }
 _QUOTATION = re.compile(r'„[^“”"]*[“”"]|“[^”]*”|«[^»]*»|「[^」]*」|"[^"]*"')
 
 
-def of(text: str, language: str) -> set[Formality]:
-    """The ways in which the text addresses its reader: none, one or both."""
+def of(texts: Sequence[str], language: str) -> list[set[Formality]]:
+    """The ways in which each translation of one message addresses its reader."""
+    found = [_of(text, language) for text in texts]
+    if (markers := _THIRD_PERSON.get(base(language))) and {"informal"} in found:
+        # Where one says "dein" and no "ihr", another's "Ihr" is the reader's too.
+        third = [{w.lower() for w in re.findall(_words(markers, "i"), text)} for text in texts]
+        others = set().union(*(t for t, f in zip(third, found, strict=True) if f == {"informal"}))
+        for ways, words in zip(found, third, strict=True):
+            if not ways and words - others:
+                ways.add("formal")
+    return found
+
+
+def _of(text: str, language: str) -> set[Formality]:
     if not (patterns := _patterns(base(language))):
         return set()
     # Quoted people speak as they please, unless the quotation is all there is.

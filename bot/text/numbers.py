@@ -24,6 +24,7 @@ _SEVERAL = re.compile(r"[0-3]?\d\.\d\d?|\d\d?\.(?:19|20)\d\d|.*[: ].*|\d+([.,])\
 _SPACED_DIGITS = re.compile(r"\d(?:[ \-‐–/().]{0,2}\d){5,}")
 # Their digits are no quantity, and other languages say them without any.
 _IDIOMS = re.compile(r"(?:covid|ковид)\W?19(?!\d)|24 ?[/x] ?7|&#\d+;|(?<=m)[23](?!\d)")
+_ROMAN = re.compile(r"\b([IVX]+)e?\b")
 _NEXT_WORD = re.compile(r" ?[多余]?([^\W\d_]+)")
 _JOINER = re.compile(r"[ -]?(?:[^\W\d]{1,3}[ -]?)?")
 
@@ -52,6 +53,7 @@ class Numbers:
         self.original = original
         self.language = language
         self.has_digits = _DIGIT.search(original) is not None
+        self._said: dict[re.Pattern[str], bool] = {}
 
     @cached_property
     def text(self) -> str:
@@ -108,14 +110,26 @@ class Numbers:
         return re.search(self.numerals.clock, self.text) is not None
 
     @cached_property
-    def long(self) -> dict[str, range]:
-        """Long numbers such as a telephone's, without their grouping, and where each is."""
-        found = _SPACED_DIGITS.finditer(self.text)
-        return {
-            re.sub(r"\D", "", match[0]): range(*match.span())
-            for match in found
-            if match[0].count(".") != 1  # not a decimal point
-        }
+    def romans(self) -> set[int]:
+        return {numerals.ROMAN.get(word, 0) for word in _ROMAN.findall(self.original)} - {0}
+
+    @cached_property
+    def long(self) -> dict[int, str]:
+        """By each of its positions, a long number such as a telephone's without its grouping."""
+        found: dict[int, str] = {}
+        for match in _SPACED_DIGITS.finditer(self.text):
+            if match[0].count(".") != 1:  # not a decimal point
+                found |= dict.fromkeys(range(*match.span()), re.sub(r"\D", "", match[0]))
+        return found
+
+    @cached_property
+    def long_values(self) -> set[str]:
+        return set(self.long.values())
+
+    def says(self, pattern: re.Pattern[str]) -> bool:
+        if pattern not in self._said:
+            self._said[pattern] = pattern.search(self.text) is not None
+        return self._said[pattern]
 
     def show(self, number: Figure | Word) -> str:
         return self.text[number.start : number.end][:_MAX_DIGITS]
@@ -177,6 +191,8 @@ def _composed(words: list[Word], text: str) -> Iterator[int]:
         smaller = 0
         while terms and terms[-1] < word.value and _is_scale(word.value):
             smaller += terms.pop()
-        terms.append(word.value * (smaller or 1))
+        # In 二百一十一, the 一 multiplies the ten of 十一.
+        teen = 10 < word.value < 20 and terms[-1:] == [1]
+        terms.append(word.value - 1 if teen else word.value * (smaller or 1))
         # Years and codes are read in pieces: "nineteen eighty-four", "二〇二一".
         yield from (word.value, terms[-1], sum(terms), int(digits))

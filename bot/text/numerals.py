@@ -50,6 +50,9 @@ _MORE_WORDS = {
 _ABBREVIATIONS = {"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9}
 _HOURS = r"[ap]\.? ?m\b|h\b|h\d|o'?clock|uhr|uur|[時时点點시]|น\."
 
+_IN_ROMAN = MessageFormat("{n,number}", "en@numbers=roman")
+ROMAN = {_IN_ROMAN.format({"n": number}): number for number in range(2, 40)}
+
 _LETTER = re.compile(rf"[^\W\d_]|[{MARKS}]")
 # Arabic and Hebrew attach small words in front, so a numeral may begin anywhere in a word.
 _START = re.compile(rf"[{UNSPACED}\u05d0-\u06ff]|(?<![\w{MARKS}])[^\W\d_]")
@@ -105,11 +108,6 @@ class Numerals:
 def normal(text: str) -> str:
     """The form in which numerals are looked up."""
     return plain(text).lower().replace("ʼ", "'")
-
-
-@lru_cache(maxsize=64)
-def roman(number: int) -> str:
-    return MessageFormat("{n,number}", "en@numbers=roman").format({"n": number})
 
 
 @lru_cache(maxsize=64)

@@ -22,6 +22,7 @@ _IS_LETTER = re.compile(_LETTER)
 _FINAL_VOWELS = re.compile("[aeiouyаеиоуыэюяіьαεηιουωةהाीे]{1,2}$", re.IGNORECASE)
 # Arabic and Hebrew write articles and prepositions as part of the next word.
 _CLITICS = "(?:[وف]?(?:[بکل]?ال|لل|[بکل])?|[ובלמשכה]{1,3})"
+_GAP = r"[\s-]*"
 _SEMITIC = re.compile("[\u05d0-\u06ff]")
 
 # Where endings are few, they are listed, so that "car" is not found in "card".
@@ -165,7 +166,8 @@ def _stem(word: str, language: str) -> str:
 
 def _pattern(term: str, words: list[str]) -> re.Pattern[str]:
     """The words in order, with the term's own signs (C++, .NET) and any spacing or hyphens."""
-    signs = [re.escape(re.sub(r"[\s-]", "", gap)) for gap in _WORD.split(term)]
-    inner = [rf"[\s-]*{sign}\s*" if sign else r"[\s-]*" for sign in signs[1:-1]]
-    joined = "".join(word + gap for word, gap in zip(words, [*inner, signs[-1]], strict=True))
-    return re.compile(signs[0] + joined, re.IGNORECASE)
+    signs = [_GAP.join(map(re.escape, re.sub(r"[\s-]", "", gap))) for gap in _WORD.split(term)]
+    inner = [_GAP + (sign and sign + _GAP) for sign in signs[1:-1]]
+    last = signs[-1] and _GAP + signs[-1]
+    joined = "".join(word + gap for word, gap in zip(words, [*inner, last], strict=True))
+    return re.compile((signs[0] and signs[0] + _GAP) + joined, re.IGNORECASE)

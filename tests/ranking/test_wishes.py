@@ -11,6 +11,8 @@ EN_DE = Pair("en", "de")
     ("language", "informal", "formal"),
     [
         ("de", "Kannst du es schicken?", "Können Sie es schicken?"),
+        ("de", "Dein Vorgang ist zu.", "Ihr Vorgang ist zu."),
+        ("es", "¿Puedes enviarlo?", "¿Puede enviarlo?"),
         ("fr", "Peux-tu l'envoyer ?", "Pouvez-vous l'envoyer ?"),
         ("es", "¿Puedes enviarlo?", "¿Puede usted enviarlo?"),
         ("it", "Puoi inviarlo?", "Può inviarlo Lei?"),

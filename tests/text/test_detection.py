@@ -18,6 +18,7 @@ def test_a_doubtful_text_gets_one_of_the_chats_languages(text):
     [
         ("Thanks", "de en", "en"),
         ("Danke", "en de", "de"),
+        ("Hallo!", "en de", "de"),
         ("Obrigado pela ajuda", "en pt-BR", "pt-BR"),
         ("Takk for hjelpen", "en nb", "nb"),
         ("Danke https://example.org/please/read/this/thing/today", "en de", "de"),

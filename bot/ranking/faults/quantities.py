@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from bot.notes import Note
 from bot.text.languages import base
 from bot.text.numbers import Figure, Numbers
-from bot.text.numerals import Word, roman
+from bot.text.numerals import Word
 
 # What to add to a year of another calendar: Buddhist, the Republic of China's, Japan's eras.
 _ERAS = {"th": (-543,), "zh": (1911,), "ja": (2018, 1988, 1925, 1867)}
@@ -20,6 +21,7 @@ _UNITS = {
 _METRIC = re.compile(
     r"[ -]?(?:[kc]?m|kg|kilo|met|[cz]enti|[кс]?м|кг|кил|сант|公|千|米|厘|キロ|メ|セ)"
 )
+_ENOUGH = 20  # figures to look at where each costs a search
 _ROUNDING = 0.06
 _HALF = re.compile(
     r"\bhal[bfv]|(?:ein|andert)halb|quarter|viertel|kwart|\b(?:pul|w?poł|demie?|medi[ao]|mei[ao])\b"
@@ -37,38 +39,46 @@ _ALL_DAY = re.compile(r"(?:a|the|all) (?:day|clock)|um die uhr|全天|终日|終
 
 
 def fault(source: Numbers, target: Numbers) -> Note | None:
-    if source.has_digits or target.has_digits:
-        lost, new = _figures_apart(source, target)
-    else:
-        lost, new = _words_apart(source, target)
+    """The first number that is changed, missing or invented."""
+    apart = _figures_apart if source.has_digits or target.has_digits else _words_apart
+    lost, new = apart(source, target)
     if lost and new:
-        return Note("It has {wrong} where the original has {right}.", wrong=new[0], right=lost[0])
+        return Note(
+            "It has {wrong} where the original has {right}.",
+            wrong=target.show(new),
+            right=source.show(lost),
+        )
     if lost:
-        return Note("{text} is missing.", text=lost[0])
+        return Note("{text} is missing.", text=source.show(lost))
     if new:
-        return Note("The original has no {number}.", number=new[0])
+        return Note("The original has no {number}.", number=target.show(new))
     return None
 
 
-def _figures_apart(source: Numbers, target: Numbers) -> tuple[list[str], list[str]]:
-    """The numbers that only the source has, and those that only the target has."""
-    lost = [figure for figure in source.figures if not _stated(figure, source, target)]
-    new = [figure for figure in target.figures if not _stated(figure, target, source)]
-    if not (lost and new):
-        lost = [figure for figure in lost if not _may_go_unsaid(figure, source, target)]
-        new = [figure for figure in new if not _may_go_unsaid(figure, target, source)]
-    return list(map(source.show, lost)), list(map(target.show, new))
+def _figures_apart(source: Numbers, target: Numbers) -> tuple[Figure | None, Figure | None]:
+    """A number that only the source has, and one that only the target has."""
+    lost, new = _unstated(source, target), _unstated(target, source)
+    if lost and new:
+        return lost[0], new[0]
+    return (
+        next((figure for figure in lost if not _may_go_unsaid(figure, source, target)), None),
+        next((figure for figure in new if not _may_go_unsaid(figure, target, source)), None),
+    )
 
 
-def _words_apart(source: Numbers, target: Numbers) -> tuple[list[str], list[str]]:
+def _unstated(own: Numbers, other: Numbers) -> list[Figure]:
+    return list(islice((f for f in own.figures if not _stated(f, own, other)), _ENOUGH))
+
+
+def _words_apart(source: Numbers, target: Numbers) -> tuple[Word | None, Word | None]:
     """Number words are often something else, so only a lone one swapped for another counts."""
     if len(source.words) == 1 and _is_plain(source.words[0]) and len(target.words) == 1:
         [right], [wrong] = source.words, target.words
         # "Half past six" is "halb sieben".
-        halves = _HALF.search(source.text + target.text)
+        halves = source.says(_HALF) or target.says(_HALF)
         if _is_plain(wrong) and abs(right.value - wrong.value) not in (0, 12) and not halves:
-            return [source.show(right)], [target.show(wrong)]
-    return [], []
+            return right, wrong
+    return None, None
 
 
 def _is_plain(word: Word) -> bool:
@@ -87,7 +97,7 @@ def _stated(figure: Figure, own: Numbers, other: Numbers) -> bool:
     return bool(
         values & other.written
         or (figure.parts and _parts_stated(figure.parts, own, other))
-        or any(figure.start in place and long in other.long for long, place in own.long.items())
+        or own.long.get(figure.start) in other.long_values
         or any(_has_twin(int(value), own, other) for value in values if value == int(value))
         or _is_converted(figure, own, other)
     )
@@ -102,7 +112,7 @@ def _lacks_scales(numbers: Numbers) -> bool:
 
 def _parts_stated(parts: list[int], own: Numbers, other: Numbers) -> bool:
     hour, *rest = parts
-    if rest in ([15], [30], [45]) and _HALF.search(other.text):
+    if rest in ([15], [30], [45]) and other.says(_HALF):
         return _has_any({hour, hour + 1, hour % 12, hour % 12 + 1}, other)
     # "10:00" may be "10".
     needed = [hour, *filter(None, rest)]
@@ -118,24 +128,20 @@ def _has_twin(value: int, own: Numbers, other: Numbers) -> bool:
     twins = set(_years(value, own, other))
     if value <= 24 and (own.tells_time or other.tells_time):
         twins |= {value - 12, value + 12} | ({0, 24} if value in (0, 24) else set())
-        if _HALF.search(own.text + other.text):
+        if own.says(_HALF) or other.says(_HALF):
             twins |= {value - 1, value + 1, value + 11}
-    if _has_any({twin for twin in twins if twin >= 0}, other):
-        return True
-    if 0 < value <= 12 and value in other.months:
-        return True
-    return 1 < value < 40 and re.search(rf"\b{roman(value)}(?:e|\b)", other.original) is not None
+    return _has_any(twins, other) or value in other.months or value in other.romans
 
 
 def _years(value: int, own: Numbers, other: Numbers) -> Iterator[int]:
     if value < 100:
         yield from (1800 + value, 1900 + value, 2000 + value)
-        if _CENTURY.search(own.text):
+        if own.says(_CENTURY):
             yield from range(value * 100 - 100, value * 100, 10)
     elif 1800 <= value < 2100:
         yield value % 100
         yield from (value - era for era in _ERAS.get(base(other.language), ()))
-    if 1000 <= value < 2100 and _CENTURY.search(other.text):
+    if 1000 <= value < 2100 and other.says(_CENTURY):
         yield value // 100 + 1
     yield from (value + era for era in _ERAS.get(base(own.language), ()) if value + era >= 1800)
 
@@ -144,7 +150,7 @@ def _is_converted(figure: Figure, own: Numbers, other: Numbers) -> bool:
     """Whether the other text has this measure in other units, or this share in other terms."""
     return any(
         _converts(figure, own, theirs, other) or _converts(theirs, other, figure, own)
-        for theirs in other.figures[:20]
+        for theirs in other.figures[:_ENOUGH]
     )
 
 
@@ -170,9 +176,9 @@ def _may_go_unsaid(figure: Figure, own: Numbers, other: Numbers) -> bool:
         return value == int(value)
     if value == 1 and _ARTICLE.match(own.text, figure.start):
         return True
-    if value == 24 and _ALL_DAY.search(other.text):
+    if value == 24 and other.says(_ALL_DAY):
         return True
-    if (value in _HALVES or (value > 1000 and "5" in str(value)[:2])) and _HALF.search(other.text):
+    if (value in _HALVES or (value > 1000 and "5" in str(value)[:2])) and other.says(_HALF):
         return True
     if not other.numerals.spelled:
         return value <= 100

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icu4py.messageformat import MessageFormat
 
-from bot.ranking.quantities import fault
+from bot.ranking.faults.quantities import fault
 from bot.text.numbers import Numbers
 
 
