@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     HttpUrl,
+    NonNegativeInt,
     PositiveFloat,
     SecretStr,
     ValidationError,
@@ -31,6 +32,7 @@ CommaSeparated = BeforeValidator(
 )
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+Port = Annotated[int, Field(ge=0, le=65535)]
 
 
 class Settings(BaseModel, frozen=True):
@@ -43,6 +45,7 @@ class Settings(BaseModel, frozen=True):
     engines: Annotated[tuple[str, ...] | None, CommaSeparated] = None
     telegram_url: Url = "https://api.telegram.org"
     send_rate: PositiveFloat = 30
+    fair_use: NonNegativeInt = 100_000
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = "info"

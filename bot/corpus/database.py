@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import aiosqlite
 
-from bot.corpus.schema import migrate
+from bot.corpus.schema import migrate, version
 from bot.notes import StarlingError
 
 FILE_NAME = "starling.sqlite3"
@@ -74,6 +74,12 @@ class Database:
                 db.execute("PRAGMA synchronous = NORMAL")
 
         return await self._writer.run(synced)
+
+    async def verify(self) -> None:
+        """Raises unless the file is sound and can be written."""
+        if await self.scan(lambda db: db.execute("PRAGMA quick_check(1)").fetchone()) != ("ok",):
+            raise StorageError("The database is damaged. Restore a backup.")
+        await self.write(lambda db: db.execute(f"PRAGMA user_version = {version(db)}"))
 
     async def maintain(self, work: Callable[[Db], T]) -> T:
         """Runs on the writer outside any transaction, as checkpoints must."""

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from babel import Locale
 from babel.core import get_global
+from babel.languages import get_official_languages
 from babel.localedata import exists
 
 from bot.notes import StarlingError
@@ -40,6 +41,13 @@ def variety(tag: str) -> str:
     # CLDR takes plain Portuguese to be Brazilian; Starling's users ask for that as pt-BR.
     usual = ["PT"] if language == "pt" else _likely(language)[1:]
     return language if set(rest.split("-")) <= set(usual) else tag
+
+
+def is_usual(tag: str) -> bool:
+    """Whether the language has an official place in the tag's region, as in `pt-BR`."""
+    language, _, region = tag.partition("-")
+    official = get_official_languages(region, de_facto=True)
+    return not official or language in {code.partition("_")[0] for code in official}
 
 
 def script(tag: str) -> str:

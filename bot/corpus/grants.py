@@ -1,0 +1,40 @@
+"""Who is let in, and which group members want to be left alone."""
+
+from typing import Literal
+
+from bot.corpus.database import Db
+
+Role = Literal["operator", "allowed", "denied"]
+
+
+def role(db: Db, telegram_id: int) -> Role | None:
+    row = db.execute("SELECT role FROM grants WHERE id = ?", (telegram_id,)).fetchone()
+    return row[0] if row else None
+
+
+def grant(db: Db, telegram_id: int, new: Role) -> None:
+    db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?)", (telegram_id, new))
+
+
+def operators(db: Db) -> set[int]:
+    return {row[0] for row in db.execute("SELECT id FROM grants WHERE role = 'operator'")}
+
+
+def opted_out(db: Db, group: int, user: int) -> bool:
+    query = "SELECT 1 FROM opt_outs WHERE telegram_chat = ? AND user = ?"
+    return db.execute(query, (group, user)).fetchone() is not None
+
+
+def opt_out(db: Db, group: int, user: int) -> None:
+    db.execute("INSERT OR IGNORE INTO opt_outs VALUES (?, ?)", (group, user))
+
+
+def opt_in(db: Db, group: int, user: int) -> None:
+    db.execute("DELETE FROM opt_outs WHERE telegram_chat = ? AND user = ?", (group, user))
+
+
+def move(db: Db, old: int, new: int) -> None:
+    db.execute("UPDATE OR IGNORE grants SET id = ? WHERE id = ?", (new, old))
+    db.execute(
+        "UPDATE OR IGNORE opt_outs SET telegram_chat = ? WHERE telegram_chat = ?", (new, old)
+    )

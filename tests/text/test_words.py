@@ -1,0 +1,18 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.text import words
+
+
+@given(st.text())
+def test_splitting_loses_nothing(text):
+    assert "".join(words.segments(text)) == "".join(words.sentences(text)) == text
+
+
+@given(st.text())
+def test_spacing_does_not_matter_once_squeezed(text):
+    assert words.squeeze(f" {text.replace(' ', '  ')}\n") == words.squeeze(text)
+
+
+def test_words_are_found_without_spaces():
+    assert words.words("私は学生です。") == ["私", "は", "学生", "です"]
