@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -7,6 +6,7 @@ import pytest
 
 from bot.corpus.database import open_database
 from bot.service import chats
+from tests.fakes.people import isolated
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -25,14 +25,7 @@ async def chat(database):
 
 @pytest.fixture
 def environment(tmp_path):
-    """For a `starling` process: none of the developer's settings, and nothing beyond loopback."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("STARLING_")}
-    return inherited | {
-        "STARLING_DATA_DIR": str(tmp_path / "data"),
-        "STARLING_ENGINES": "memory",
-        "STARLING_ARGOS_URL": "http://127.0.0.1:9/index.json",
-        "STARLING_TELEGRAM_URL": "http://127.0.0.1:9",
-    }
+    return isolated(tmp_path)
 
 
 @pytest.fixture

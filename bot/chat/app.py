@@ -1,0 +1,77 @@
+"""What all handlers share."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from cachetools import TTLCache
+from telegram.error import Forbidden, TelegramError
+from telegram.ext import ExtBot
+
+from bot.corpus.database import Database
+from bot.engines.speech import Transcriber
+from bot.notes import StarlingError
+from bot.service.access import Access
+from bot.service.translator import Translator
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+QUIET_SECONDS = 600
+TRANSLATIONS_AT_ONCE = 128
+
+
+@dataclass
+class App:
+    settings: Settings
+    database: Database
+    access: Access
+    translator: Translator
+    transcriber: Transcriber
+    bot: ExtBot[None]
+    background: set[asyncio.Task[None]] = field(default_factory=set)
+    slots: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(TRANSLATIONS_AT_ONCE)
+    )
+    typing: dict[int, asyncio.Task[None]] = field(default_factory=dict)  # inline queries, by user
+    _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    _recent: TTLCache[Hashable, bool] = field(
+        default_factory=lambda: TTLCache(10_000, QUIET_SECONDS)
+    )
+
+    def spawn(self, work: Awaitable[None]) -> asyncio.Task[None]:
+        """For work that no later update should wait for."""
+
+        async def watched() -> None:
+            with logged():
+                await work
+
+        task = asyncio.create_task(watched())
+        self.background.add(task)
+        task.add_done_callback(self.background.discard)
+        return task
+
+    def lock(self, *key: Hashable) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())
+
+    def first_time(self, *key: Hashable) -> bool:
+        """True once in a while for each key, so that a notice isn't repeated at every message."""
+        if new := key not in self._recent:
+            self._recent[key] = True
+        return new
+
+
+@contextmanager
+def logged() -> Iterator[None]:
+    """Ends a failure that there is nobody left to tell of."""
+    try:
+        yield
+    except Forbidden:
+        log.debug("The bot was blocked, or removed from a group.")
+    except (TelegramError, StarlingError) as error:
+        log.warning("A reply was not delivered: %s.", type(error).__name__)
+    except Exception:
+        log.exception("A fault in Starling:")

@@ -1,0 +1,135 @@
+"""A message in, a ranked reply out, and one edit when the slow engines have answered."""
+
+import asyncio
+import zlib
+from collections.abc import Sequence
+
+from telegram import Message
+
+from bot.chat import languages, learned, marks, replying, views
+from bot.chat.markup import Text
+from bot.chat.turn import Turn
+from bot.chat.views import Board
+from bot.corpus import offers, replies
+from bot.corpus.database import Db
+from bot.corpus.replies import Reply
+from bot.notes import Note
+from bot.records import Offer, Request
+from bot.service import picks
+from bot.service.translator import Translation, directions
+from bot.text.spans import prose
+from bot.text.words import words
+
+
+async def answer(
+    turn: Turn, message: Message, text: str, *, target: str | None = None, asked: bool = False
+) -> None:
+    """Translates `text`, which is `message` or a part of it. `asked` means by a command."""
+    assert turn.message
+    anchor = turn.message.id if asked else message.id
+    quiet = turn.in_group and not asked
+    digest = zlib.crc32(f"{target} {text}".encode())
+    earlier = await turn.database.read(replies.get, turn.chat.id, anchor)
+    if earlier and earlier.digest == digest:
+        return
+    verbatim, styles = marks.read(message, text)
+    spoken = bool(message.voice or message.video_note)
+    reply = Reply(anchor, turn.user, digest, message.id, [list(s) for s in styles], spoken)
+
+    translations: list[Translation] = []
+    if any(map(str.isalpha, prose(text, verbatim))):
+        if not (chosen := await languages.of_chat(turn, fallback=target, quiet=quiet)):
+            return
+        turn.app.access.charge(turn.sender, len(text))
+        pairs = directions(prose(text, verbatim), chosen, target=target)
+        translations = await start(turn, [Request(text, p, verbatim=verbatim) for p in pairs])
+
+    async with turn.app.lock(turn.chat.id, anchor):
+        if earlier:
+            reply.parts = (await turn.database.write(_withdraw, turn.chat.id, earlier)).parts
+        await _deliver(turn, reply, translations, quiet)
+
+
+async def start(turn: Turn, requests: Sequence[Request]) -> list[Translation]:
+    """Returns as soon as there is something worth showing."""
+    async with turn.app.slots:
+        translator = turn.app.translator
+        started = [await translator.start(turn.chat, turn.user, request) for request in requests]
+        if len(started) == 1:
+            await started[0].early()
+        else:
+            await asyncio.gather(*(translation.early() for translation in started))
+    return started
+
+
+async def board_for(turn: Turn, reply: Reply, translations: Sequence[Translation]) -> Board:
+    shown = [
+        await turn.app.translator.offer(turn.chat, reply.user, translation, reply.message)
+        for translation in translations
+    ]
+    waiting = list(dict.fromkeys(name for t in translations for name in t.waiting))
+    return Board(reply, shown, waiting=waiting, footer=await learned.footer(turn, shown[0].request))
+
+
+def follow_up(turn: Turn, board: Board, translations: Sequence[Translation]) -> None:
+    if board.waiting:
+        turn.app.spawn(_add_late_answers(turn, board, translations))
+
+
+def excuse(turn: Turn, translation: Translation) -> Text:
+    """Why there is no row, and what to do."""
+    pair = views.heading(turn, translation.request.pair)
+    lines = [turn.tell(Note("No engine could translate this ({pair}).", pair=pair))]
+    lines += [f"{a.engine}: {turn.tell(a.failure)}" for a in translation.failures if a.failure]
+    lines.append(turn.tell(Note("See /engines, or choose other languages with /lang.")))
+    return ["\n".join(lines)]
+
+
+async def _deliver(turn: Turn, reply: Reply, translations: list[Translation], quiet: bool) -> None:
+    useful = [t for t in translations if t.rows and not (quiet and _unchanged(t))]
+    if useful:
+        board = await board_for(turn, reply, useful)
+        await replying.present(turn, board)
+        follow_up(turn, board, useful)
+        return
+    blocks: list[Text] = []
+    if failed := [translation for translation in translations if not translation.rows]:
+        reply.digest = 0  # so that the same text is tried again
+        if not quiet or turn.app.first_time("failed", turn.chat.id):
+            blocks = [excuse(turn, failed[0])]
+    elif not quiet:
+        blocks = [[turn.tell(Note("There are no words to translate in that."))]]
+    if blocks or reply.parts:
+        await replying.place(turn, reply, blocks)
+
+
+async def _add_late_answers(turn: Turn, early: Board, translations: Sequence[Translation]) -> None:
+    for translation in translations:
+        await translation.complete()
+    async with turn.app.lock(turn.chat.id, early.reply.message):
+        reply = await turn.database.read(replies.get, turn.chat.id, early.reply.message)
+        if not reply or reply.offers != [offer.id for offer in early.offers]:
+            return
+        if await picks.made(turn.database, turn.chat, early.offers[0]):
+            return
+        board = await board_for(turn, reply, translations)
+        if turn.in_group and not reply.opened and _firsts(board.offers) == _firsts(early.offers):
+            # Nothing in sight has changed, and edits count against a group's flood limit.
+            reply.offers = [offer.id for offer in board.offers]
+            await turn.database.write(replies.save, turn.chat.id, reply)
+        else:
+            await replying.present(turn, board, revive=False)
+
+
+def _withdraw(db: Db, chat: int, reply: Reply) -> Reply:
+    """An old button must not store the old text. Returns the reply as it stands by now."""
+    offers.withdraw(db, chat, reply.message)
+    return replies.get(db, chat, reply.message) or reply
+
+
+def _unchanged(translation: Translation) -> bool:
+    return words(translation.rows[0].text.casefold()) == words(translation.request.text.casefold())
+
+
+def _firsts(shown: Sequence[Offer]) -> list[object]:
+    return [(offer.rows[0].text, offer.rows[0].problems) for offer in shown]

@@ -1,0 +1,51 @@
+"""/rules and /word: what Starling has learned from the chat's phrases."""
+
+from bot.chat import languages
+from bot.chat.markup import Text, bold, clipped, italic
+from bot.chat.turn import Turn
+from bot.notes import Note, StarlingError
+from bot.records import Pair, Request
+from bot.service import lexicon
+from bot.service.lexicon import Translation
+from bot.service.translator import directions
+from bot.text.words import words
+
+EXAMPLE_CHARACTERS = 120
+
+
+async def footer(turn: Turn, request: Request) -> Text:
+    """Under the rows for a one-word message."""
+    if turn.in_group or len(words(request.text[:100])) != 1:
+        return []
+    found = await lexicon.glance(turn.database, turn.chat, request.pair, request.text)
+    listed = ", ".join(f"{each.text} ({each.uses}×)" for each in found)
+    return [f"📖 {turn.tell(Note('In your phrases: {words}', words=listed))}"] if found else []
+
+
+async def word(turn: Turn, typed: str) -> None:
+    if not typed or len(typed) > 100:
+        raise StarlingError("Add a word, such as /word invoice.")
+    if not (chosen := await languages.of_chat(turn)):
+        return
+    # One word says little about its language, so the guess only decides what is tried first.
+    guess = directions(typed, chosen)[0].source
+    for source in sorted(chosen, key=lambda language: language != guess):
+        blocks: list[Text] = []
+        for pair in (Pair(source, target) for target in chosen if target != source):
+            found = (await lexicon.translations(turn.database, turn.chat, pair, [typed]))[typed]
+            blocks += [_entry(turn, each) for each in found]
+        if blocks:
+            await turn.say(*blocks)
+            return
+    await turn.say(Note("Your phrases don't show how to translate that word yet."))
+
+
+def _entry(turn: Turn, found: Translation) -> Text:
+    via = found.pivot and turn.tell(Note("through {language}", language=turn.language(found.pivot)))
+    example = "".join(f"\n{clipped(side, EXAMPLE_CHARACTERS)}" for side in found.example or ())
+    return [bold(found.text), f" · {found.uses}×", f" · {via}" if via else "", italic(example)]
+
+
+async def rules(turn: Turn, typed: str) -> None: ...
+async def rules_page(turn: Turn, typed: str) -> None: ...
+async def remove_rule(turn: Turn, typed: str) -> None: ...

@@ -1,0 +1,61 @@
+"""/phrases and /stats."""
+
+from bot.chat import markup
+from bot.chat.markup import Text
+from bot.chat.taps import number
+from bot.chat.turn import Turn, grid
+from bot.notes import Note, StarlingError
+from bot.service import browsing, picks, statistics
+
+PAGE_SIZE = 8
+SHOWN_CHARACTERS = 110  # of each side, so that a page is one message
+LONGEST_QUERY = 100
+_SEARCH = "🔍 "
+
+
+async def command(turn: Turn, typed: str) -> None:
+    if len(typed) > LONGEST_QUERY:
+        raise StarlingError("Search for {limit} characters at most.", limit=LONGEST_QUERY)
+    await _show(turn, " ".join(typed.split()), 0)
+
+
+async def page(turn: Turn, before: str) -> None:
+    # A button can't hold the query, but the message's first line does.
+    first_line = ((turn.message and turn.message.text) or "").partition("\n")[0]
+    query = first_line.removeprefix(_SEARCH) if first_line.startswith(_SEARCH) else ""
+    await _show(turn, query, number(before))
+
+
+async def remove(turn: Turn, phrase: str, before: str) -> None:
+    owner = None if await turn.is_admin() else turn.user
+    await picks.remove(turn.database, turn.chat, number(phrase), owner)
+    await turn.acknowledge(Note("Deleted"))
+    await page(turn, before)
+
+
+async def stats(turn: Turn, _: str) -> None:
+    summary = await statistics.summary(turn.database, turn.chat)
+
+
+async def _show(turn: Turn, query: str, before: int) -> None:
+    found = await browsing.page(turn.database, turn.chat, query, before or None, PAGE_SIZE + 1)
+    shown = found[:PAGE_SIZE]
+    blocks: list[Note | Text] = [_SEARCH + query if query else ""]
+    blocks += [
+        [f"{place}. {_short(phrase.source)}\n", markup.bold(_short(phrase.target))]
+        for place, phrase in enumerate(shown, 1)
+    ]
+    if not shown:
+        blocks.append(Note("No such phrase.") if query or before else Note("No phrases yet."))
+    deletes = [
+        turn.button(f"🗑 {place}", "unphrase", phrase.id, before)
+        for place, phrase in enumerate(shown, 1)
+    ]
+    moves = [turn.button(Note("« Newest"), "phrases", 0)] if before else []
+    if len(found) > PAGE_SIZE:
+        moves.append(turn.button(Note("Older »"), "phrases", shown[-1].id))
+    await turn.show(*blocks, keyboard=[*grid(deletes, 4), moves])
+
+
+def _short(text: str) -> str:
+    return markup.clipped(text, SHOWN_CHARACTERS)

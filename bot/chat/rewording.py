@@ -1,0 +1,70 @@
+"""Edit: the user's own wording, taken only from a reply to the prompt that asks for it."""
+
+import time
+
+from telegram import ForceReply, Message
+
+from bot.chat import markup, taps
+from bot.chat.turn import Turn
+from bot.corpus import replies
+from bot.corpus.replies import Prompt
+from bot.notes import Note
+from bot.service import picks
+
+PROMPT_SECONDS = 15 * 60
+
+
+async def ask(turn: Turn, offer_id: str) -> None:
+    offer = await taps.offered(turn, offer_id)
+    await turn.acknowledge()
+    await _withdraw(turn)
+    # In a group, only the member who is mentioned has their keyboard opened.
+    mention = (
+        [markup.link(f"{turn.name}: ", f"tg://user?id={turn.sender}")] if turn.in_group else []
+    )
+    *first, last = markup.messages(
+        [markup.code(offer.rows[0].text)],
+        [*mention, turn.tell(Note("Reply to this message with your own wording, or /cancel."))],
+    )
+    for html in first:
+        await turn.send(html)
+    hint = turn.tell(Note("Your wording"))
+    sent = await turn.send(last, ForceReply(turn.in_group or None, hint))
+    prompt = Prompt(sent, turn.user, offer.id, time.time())
+    await turn.database.write(replies.add_prompt, turn.chat.id, prompt)
+
+
+async def cancel(turn: Turn, _: str) -> None:
+    await turn.say(Note("Cancelled.") if await _withdraw(turn) else Note("Nothing to cancel."))
+
+
+async def take(turn: Turn, message: Message) -> bool:
+    """Stores the message if it answers the sender's prompt; otherwise it is just a message."""
+    quoted = message.reply_to_message
+    if not (message.text and quoted and quoted.from_user):
+        return False
+    if quoted.from_user.id != turn.app.bot.id:
+        return False
+    prompts = await turn.database.read(replies.prompts, turn.chat.id, turn.user)
+    if not (prompt := next((p for p in prompts if p.message == quoted.id), None)):
+        return False
+    try:
+        if time.time() - prompt.created > PROMPT_SECONDS:
+            raise picks.Expired
+        offer = await picks.offer(turn.database, turn.chat, prompt.offer)
+    except picks.Expired:
+        await _withdraw(turn)
+        await turn.say(Note("That prompt has expired, so nothing was saved. Tap Edit again."))
+        return False
+    await taps.choose(turn, offer, message.text)
+    await turn.say(Note("Saved"))
+    await _withdraw(turn)
+    return True
+
+
+async def _withdraw(turn: Turn) -> bool:
+    prompts = await turn.database.read(replies.prompts, turn.chat.id, turn.user)
+    for prompt in prompts:
+        await turn.database.write(replies.remove_prompt, turn.chat.id, prompt.message)
+        await turn.delete(prompt.message)
+    return bool(prompts)

@@ -1,0 +1,118 @@
+"""Starts the bot, keeps house while it runs, and stops it cleanly."""
+
+import asyncio
+import gc
+import logging
+import signal
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+from filelock import FileLock, Timeout
+
+from bot.chat import commands, files, operators, receiving
+from bot.chat.app import App, logged
+from bot.chat.client import open_bot
+from bot.chat.inbox import Inbox, cancel
+from bot.chat.monitor import Monitor, monitoring
+from bot.chat.pacing import Pacer
+from bot.chat.router import Router
+from bot.corpus import offers, replies, updates
+from bot.corpus.database import Database
+from bot.engines.speech import Transcriber
+from bot.notes import Note, StarlingError
+from bot.records import Pair
+from bot.service import importing
+from bot.service.access import Access
+from bot.service.translator import open_translator
+from bot.settings import Settings
+from bot.text import detection
+
+log = logging.getLogger(__name__)
+
+DRAIN_SECONDS = 20
+HOUSEKEEPING_SECONDS = 3600
+EXPIRY_BATCH = 500
+
+
+async def run(settings: Settings, database: Database) -> None:
+    """Runs until SIGTERM or Ctrl-C."""
+    loop, serving = asyncio.get_running_loop(), asyncio.create_task(_serve(settings, database))
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+    await asyncio.wait([serving])
+    if not serving.cancelled():
+        serving.result()
+    log.info("Stopped.")
+
+
+async def _serve(settings: Settings, database: Database) -> None:
+    def notify(note: Note) -> None:
+        log.warning("%s", note)
+        app.spawn(operators.notify(app, note))
+
+    webhook = settings.section(receiving.Webhook, "webhook")
+    monitor = settings.section(Monitor, "monitor")
+    transcriber, pacer = Transcriber(settings), Pacer(settings.send_rate)
+    with _alone(settings):
+        async with (
+            open_translator(settings, database, notify, terminal=False) as translator,
+            open_bot(settings, pacer) as bot,
+        ):
+            access = await Access.load(settings, database)
+            app = App(settings, database, access, translator, transcriber, bot)
+            inbox = Inbox(database, Router(app))
+            async with monitoring(monitor, inbox, pacer), _working(app, inbox):
+                if webhook.url:
+                    await receiving.listen(bot, inbox, webhook)
+                else:
+                    await receiving.poll(bot, inbox, pacer)
+
+
+@contextmanager
+def _alone(settings: Settings) -> Iterator[None]:
+    try:
+        held = FileLock(settings.data_dir / "bot.lock", mode=0o600).acquire(blocking=False)
+    except Timeout:
+        raise StarlingError(
+            "Another Starling is already running on {folder}. Stop it first.",
+            folder=str(settings.data_dir),
+        ) from None
+    with held:
+        yield
+
+
+@asynccontextmanager
+async def _working(app: App, inbox: Inbox) -> AsyncIterator[None]:
+    files.clear_scratch(app.settings)
+    detection.warm()
+    if app.settings.languages:
+        app.translator.pool.warm(Pair(*app.settings.languages))
+    # Spares every later collection the walk over modules and models.
+    gc.freeze()
+    await inbox.resume()
+    log.info("@%s is running, with: %s", app.bot.username, ", ".join(app.translator.pool.names))
+    if invitation := app.access.invitation:
+        print("Open this link to become the bot's operator. It works once:")
+        print(f"https://t.me/{app.bot.username}?start={invitation}", flush=True)
+    chores = [app.spawn(commands.publish_menus(app)), app.spawn(_keep_house(app.database))]
+    try:
+        yield
+    finally:
+        log.info("Finishing %d updates.", len(inbox))
+        await cancel(chores)
+        deadline = time.monotonic() + DRAIN_SECONDS
+        await inbox.drain(DRAIN_SECONDS)
+        if app.background:
+            await asyncio.wait(app.background, timeout=max(0, deadline - time.monotonic()))
+        await cancel(app.background)
+
+
+async def _keep_house(database: Database) -> None:
+    while True:
+        with logged():
+            for expire in (offers.expire, replies.expire, updates.expire):
+                while await database.write(expire, time.time(), EXPIRY_BATCH):
+                    pass
+            await importing.sweep(database)
+        await asyncio.sleep(HOUSEKEEPING_SECONDS)

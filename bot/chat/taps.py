@@ -1,0 +1,131 @@
+"""The buttons under a translation."""
+
+from dataclasses import replace
+
+from prometheus_client import Counter
+
+from bot.chat import conversation, replying, views
+from bot.chat.markup import Text, italic
+from bot.chat.turn import Turn
+from bot.notes import Note, StarlingError
+from bot.records import Offer
+from bot.service import picks
+from bot.service.translator import second_guess
+
+PICKS = Counter("starling_picks", "Picks, by the place of the chosen row.", ["row"])
+
+
+async def offered(turn: Turn, offer_id: str) -> Offer:
+    return await picks.offer(turn.database, turn.chat, number(offer_id))
+
+
+def number(text: str) -> int:
+    """A client can send any data for a button, so none is trusted."""
+    if not (text.isascii() and text.isdigit() and len(text) < 18):
+        raise picks.Expired
+    return int(text)
+
+
+def row_text(offer: Offer, place: str) -> str:
+    if not 1 <= number(place) <= len(offer.rows):
+        raise picks.Expired
+    return offer.rows[int(place) - 1].text
+
+
+async def use(turn: Turn, offer_id: str, place: str) -> None:
+    offer = await offered(turn, offer_id)
+    await choose(turn, offer, row_text(offer, place))
+
+
+async def choose(turn: Turn, offer: Offer, text: str) -> None:
+    async with replying.changing(turn, offer) as board:
+        known = {pick.id for pick in await picks.made(turn.database, turn.chat, offer)}
+        pick = await picks.use(turn.database, turn.chat, turn.user, offer, text)
+        await turn.acknowledge(Note("Saved"))
+        if pick.id not in known:
+            count(offer, text)
+        # The tap may have crossed an edit that flipped the direction.
+        if all(shown.request.pair != pick.pair for shown in board.offers):
+            board.offers = [offer]
+        if turn.in_group:
+            board.reply.opened = None
+            board.reply.choosers.append((pick.id, turn.name))
+
+
+def count(offer: Offer, text: str) -> None:
+    texts = [row.text for row in offer.rows]
+    PICKS.labels(texts.index(text) + 1 if text in texts else "own").inc()
+
+
+async def undo(turn: Turn, offer_id: str, phrase_id: str) -> None:
+    await picks.remove(turn.database, turn.chat, number(phrase_id), turn.user)
+    await turn.acknowledge(Note("Removed from your phrases"))
+    try:
+        async with replying.changing(turn, await offered(turn, offer_id)):
+            pass
+    except picks.Expired:
+        await turn.show(Note("Removed from your phrases"))
+
+
+async def more(turn: Turn, offer_id: str) -> None:
+    offer = await offered(turn, offer_id)
+    async with replying.changing(turn, offer) as board:
+        await turn.acknowledge()
+        board.reply.opened = offer.request.pair.target
+
+
+async def less(turn: Turn, offer_id: str) -> None:
+    async with replying.changing(turn, await offered(turn, offer_id)) as board:
+        await turn.acknowledge()
+        board.reply.opened = None
+
+
+async def flip(turn: Turn, offer_id: str) -> None:
+    offer = await offered(turn, offer_id)
+    if offer.user != turn.user:
+        raise StarlingError("Only the message's sender can change its direction.")
+    turn.app.access.charge(turn.sender, len(offer.request.text))
+    await turn.acknowledge()
+    pair = second_guess(offer.request.pair, turn.chat.preferences.languages)
+    [translation] = await conversation.start(turn, [replace(offer.request, pair=pair)])
+    if not translation.rows:
+        await turn.say(conversation.excuse(turn, translation))
+        return
+    async with replying.changing(turn, offer) as board:
+        flipped = await conversation.board_for(turn, board.reply, [translation])
+        board.offers, board.waiting, board.footer = flipped.offers, flipped.waiting, flipped.footer
+        board.reply.opened = board.reply.opened and pair.target
+    conversation.follow_up(turn, board, [translation])
+
+
+async def why(turn: Turn, offer_id: str) -> None:
+    offer = await offered(turn, offer_id)
+    turn.app.access.charge(turn.sender, sum(len(row.text) for row in offer.rows))
+    await turn.acknowledge()
+    # In the background, or the next tap would wait for the back-translations.
+    turn.app.spawn(_explain(turn, offer))
+
+
+async def close(turn: Turn) -> None:
+    if turn.message:
+        await turn.delete(turn.message.id)
+
+
+async def _explain(turn: Turn, offer: Offer) -> None:
+    backs = await turn.app.translator.back_translate(turn.chat, offer)
+    blocks: list[Text] = [
+        [
+            views.credit(place, row),
+            *views.warnings(turn, row),
+            *(f"\n• {turn.tell(reason)}" for reason in row.reasons),
+            italic(f"\n↩ {back}" if back else ""),
+        ]
+        for place, (row, back) in enumerate(zip(offer.rows, backs, strict=True), 1)
+    ]
+    source = turn.language(offer.request.pair.source)
+    legend = (
+        Note("↩ is the row translated back into {language}.", language=source)
+        if any(backs)
+        else Note("No engine could translate these back into {language}.", language=source)
+    )
+    await turn.say(*blocks, legend, keyboard=[[turn.button(Note("Close"), "close")]])

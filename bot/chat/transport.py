@@ -1,0 +1,53 @@
+"""python-telegram-bot's requests over aiohttp: httpx's pool slows down as requests pile up."""
+
+import aiohttp
+from telegram.error import NetworkError, TimedOut
+from telegram.request import BaseRequest, RequestData
+
+READ_SECONDS = 20
+FILE_SECONDS = 300
+
+
+class Transport(BaseRequest):
+    def __init__(self, session: aiohttp.ClientSession) -> None:
+        self._session = session
+
+    @property
+    def read_timeout(self) -> float:
+        return READ_SECONDS
+
+    async def initialize(self) -> None:
+        """The session's owner opens it."""
+
+    async def shutdown(self) -> None:
+        """The session's owner closes it."""
+
+    async def do_request(
+        self,
+        url: str,
+        method: str,
+        request_data: RequestData | None = None,
+        read_timeout: object = None,
+        write_timeout: object = None,
+        connect_timeout: object = None,
+        pool_timeout: object = None,
+    ) -> tuple[int, bytes]:
+        form = aiohttp.FormData(request_data.json_parameters if request_data else ())
+        files = request_data.multipart_data if request_data else {}
+        for field, (name, content, kind) in files.items():
+            form.add_field(field, content, filename=name, content_type=kind)
+        seconds = FILE_SECONDS if files or method == "GET" else READ_SECONDS
+        timeout = aiohttp.ClientTimeout(
+            total=read_timeout if isinstance(read_timeout, int | float) else seconds,
+            sock_connect=10,
+        )
+        try:
+            async with self._session.request(
+                method, url, data=form if request_data else None, timeout=timeout
+            ) as response:
+                return response.status, await response.read()
+        # Their messages quote the URL, which holds the token.
+        except TimeoutError:
+            raise TimedOut from None
+        except aiohttp.ClientError as error:
+            raise NetworkError(type(error).__name__) from None

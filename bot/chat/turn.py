@@ -1,0 +1,187 @@
+"""One user's message or tap, and the ways to answer it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from telegram import (
+    CallbackQuery,
+    ChatMember,
+    ForceReply,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    LinkPreviewOptions,
+    Message,
+    ReplyParameters,
+)
+from telegram.error import BadRequest, Forbidden, TelegramError
+
+from bot.chat import locales, markup
+from bot.chat.app import App
+from bot.corpus.database import Database
+from bot.notes import Note, StarlingError
+from bot.records import OWNER, Chat
+from bot.service import chats
+from bot.text import languages
+
+Keyboard = Sequence[Sequence[InlineKeyboardButton]]
+
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+@dataclass
+class Turn:
+    app: App
+    chat: Chat
+    chat_id: int
+    sender: int  # a person, or the group or channel in whose name they write
+    name: str = ""
+    language_code: str | None = None
+    message: Message | None = None  # the user's, or the bot's own that was tapped
+    query: CallbackQuery | None = None
+    opted_out: bool = False
+    acknowledged: bool = False
+
+    @property
+    def database(self) -> Database:
+        return self.app.database
+
+    @property
+    def in_group(self) -> bool:
+        return self.chat_id < 0
+
+    @property
+    def user(self) -> int:
+        """The sender as the corpus knows them."""
+        return OWNER if self.sender == self.chat_id else self.sender
+
+    @property
+    def is_operator(self) -> bool:
+        return self.sender in self.app.access.operators
+
+    @property
+    def locale(self) -> str:
+        return locales.spoken(self.language_code or next(iter(self.chat.preferences.languages), ""))
+
+    @property
+    def topic(self) -> int | None:
+        # Plain reply chains have a thread id too, which Telegram won't take back.
+        message = self.message
+        return message.message_thread_id if message and message.is_topic_message else None
+
+    def tell(self, note: Note | str) -> str:
+        return note if isinstance(note, str) else locales.render(note, self.locale)
+
+    def language(self, tag: str) -> str:
+        return languages.name(tag, self.locale)
+
+    def button(self, label: Note | str, action: str, *values: object) -> InlineKeyboardButton:
+        data = ":".join(map(str, (action, *values)))
+        return InlineKeyboardButton(self.tell(label), callback_data=data)
+
+    def pager(self, action: str, page: int, pages: int) -> list[InlineKeyboardButton]:
+        moves = {"«": page - 1, "»": page + 1}
+        return [self.button(sign, action, to) for sign, to in moves.items() if 0 <= to < pages]
+
+    async def change(self, **preferences: Any) -> None:
+        await self.require_admin()
+        self.chat = await chats.change(self.database, self.chat, **preferences)
+
+    async def is_admin(self, group: int | None = None) -> bool:
+        """Asks Telegram each time, so that a demotion counts at once."""
+        group = group or self.chat_id
+        if self.sender == group:
+            return True
+        try:
+            member = await self.app.bot.get_chat_member(group, self.sender)
+        except (BadRequest, Forbidden):
+            return False
+        return member.status in (ChatMember.ADMINISTRATOR, ChatMember.OWNER)
+
+    async def require_admin(self) -> None:
+        if not await self.is_admin():
+            raise StarlingError("Only the group's admins can do that.")
+
+    async def say(self, *blocks: Note | markup.Text, keyboard: Keyboard = ()) -> None:
+        """Answers in new messages."""
+        quoted = self.message.id if self.message and self.in_group and not self.query else None
+        *first, last = self._messages(blocks)
+        for html in first:
+            await self.send(html, quoted=quoted)
+        await self.send(last, keyboard, quoted)
+
+    async def show(self, *blocks: Note | markup.Text, keyboard: Keyboard = ()) -> None:
+        """Answers a tap by changing the tapped message, and a command in a new one."""
+        parts = self._messages(blocks)
+        tapped = self.message if self.query and len(parts) == 1 else None
+        if not (tapped and await self.edit(tapped.id, parts[0], keyboard)):
+            await self.say(*blocks, keyboard=keyboard)
+
+    async def warn(self, note: Note) -> None:
+        if self.query and not self.acknowledged:
+            await self.acknowledge(note, alert=True)
+        else:
+            await self.say(note)
+
+    async def acknowledge(self, note: Note | None = None, *, alert: bool = False) -> None:
+        """Stops a tapped button's spinner."""
+        if self.query and not self.acknowledged:
+            self.acknowledged = True
+            text = markup.clipped(self.tell(note), 190) if note else None
+            with suppress(TelegramError):  # too late is no harm
+                await self.query.answer(text, show_alert=alert or None)
+
+    async def send(
+        self, html: str, keyboard: Keyboard | ForceReply = (), quoted: int | None = None
+    ) -> int:
+        sent = await self.app.bot.send_message(
+            self.chat_id,
+            html,
+            parse_mode="HTML",
+            reply_markup=keyboard if isinstance(keyboard, ForceReply) else _inline(keyboard),
+            disable_notification=self.in_group or None,
+            message_thread_id=self.topic,
+            link_preview_options=_NO_PREVIEW,
+            reply_parameters=(
+                ReplyParameters(quoted, allow_sending_without_reply=True) if quoted else None
+            ),
+        )
+        return sent.id
+
+    async def edit(self, message: int, html: str, keyboard: Keyboard = ()) -> bool:
+        """False if the message is gone."""
+        try:
+            await self.app.bot.edit_message_text(
+                html,
+                self.chat_id,
+                message,
+                parse_mode="HTML",
+                reply_markup=_inline(keyboard),
+                link_preview_options=_NO_PREVIEW,
+            )
+        except BadRequest as error:
+            cause = error.message.lower()
+            if "not found" in cause or "can't be edited" in cause or "message_id_invalid" in cause:
+                return False
+            if "not modified" not in cause:
+                raise
+        return True
+
+    async def delete(self, message: int) -> None:
+        with suppress(BadRequest):  # already gone, or older than Telegram lets a bot delete
+            await self.app.bot.delete_message(self.chat_id, message)
+
+    def _messages(self, blocks: Iterable[Note | markup.Text]) -> list[str]:
+        return markup.messages(
+            *([self.tell(block)] if isinstance(block, Note | str) else block for block in blocks)
+        )
+
+
+def grid(buttons: Sequence[InlineKeyboardButton], width: int) -> list[list[InlineKeyboardButton]]:
+    return [list(buttons[start : start + width]) for start in range(0, len(buttons), width)]
+
+
+def _inline(keyboard: Keyboard) -> InlineKeyboardMarkup | None:
+    rows = [row for row in keyboard if row]
+    return InlineKeyboardMarkup(rows) if rows else None
