@@ -1,5 +1,6 @@
 """What every command shares: its options, an event loop, and one clear line for an error."""
 
+import signal
 import sys
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+TERMINAL_CHAT = "terminal"
+
 ChatName = Annotated[
     str, typer.Option("--chat", metavar="ID", help="A Telegram chat id, or any name.")
 ]
@@ -23,7 +26,7 @@ Target = Annotated[str | None, typer.Option("--to", metavar="L", help="The targe
 
 def run(work: Callable[["Settings", "Database"], Awaitable[T]]) -> T:
     """Runs `work` with the operator's settings and the open database."""
-    from bot import settings
+    from bot import logs, settings
     from bot.corpus.database import open_database
 
     if sys.platform == "win32":
@@ -32,7 +35,10 @@ def run(work: Callable[["Settings", "Database"], Awaitable[T]]) -> T:
         from uvloop import run as run_loop
 
     async def opened() -> T:
+        # asyncio's own handler can't interrupt a command that is waiting for input.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         loaded = settings.load()
+        logs.configure(loaded.log_level)
         async with open_database(loaded.data_dir) as database:
             return await work(loaded, database)
 

@@ -1,0 +1,29 @@
+# The first Python that is new enough; `make PYTHON=...` chooses another.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$name && break; done)
+# Optional parts to install, such as `voice`.
+EXTRAS ?= base
+BIN := .venv/bin
+
+.PHONY: run test lint
+.PRECIOUS: .venv/installed-%
+
+run: .venv/installed-$(EXTRAS)
+	@$(BIN)/starling
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict bot
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Starling needs Python 3.11 or newer." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -c constraints.txt -e '.$(if $(filter base,$*),,[$*])' </dev/null >&2
+	@touch $@
