@@ -7,8 +7,8 @@ from bot.corpus.database import Db
 
 NO_LIMIT = 2**63 - 1
 
-Row = tuple[str, str, int, int, int, int]
-_COLUMNS = "word, translation, uses, word_uses, translation_uses, example"
+Row = tuple[str, str, int, float, int, int, int]
+_COLUMNS = "word, translation, uses, weight, word_uses, translation_uses, example"
 
 
 class Part(NamedTuple):
@@ -69,7 +69,7 @@ def add(db: Db, part: int, backward: bool, links: Iterable[Row]) -> None:
         db.executemany(
             f"""
             INSERT INTO word_links (part, backward, {_COLUMNS})
-            SELECT {part:d}, {backward:d}, ?, ?, ?, ?, ?, id FROM stored_phrases WHERE id = ?
+            SELECT {part:d}, {backward:d}, ?, ?, ?, ?, ?, ?, id FROM stored_phrases WHERE id = ?
             """,
             links,
         )

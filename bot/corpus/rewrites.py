@@ -38,7 +38,10 @@ def record(db: Db, scope: Scope, phrase: int, outcomes: Mapping[str, str | None]
         [(*scope, old) for old, new in outcomes.items() if new not in (old, None)],
     )
     known = db.execute(
-        f"SELECT id, old FROM rewrites WHERE {_IN_SCOPE} AND old IN (SELECT value FROM json_each(?))",
+        f"""
+        SELECT id, old FROM rewrites
+        WHERE {_IN_SCOPE} AND old IN (SELECT value FROM json_each(?))
+        """,
         (*scope, json.dumps(list(outcomes))),
     ).fetchall()
     db.executemany(
@@ -87,7 +90,10 @@ def delete(db: Db, chat: int, rewrite: int) -> bool:
         "SELECT new FROM rewrites WHERE chat = ? AND id = ? AND new IS NOT NULL", (chat, rewrite)
     ).fetchone()
     if found:
-        rules.ban(db, chat, _digest(db, rewrite, found[0]))
+        edits = db.execute(
+            "SELECT phrase FROM edits WHERE rewrite = ? AND new = ?", (rewrite, *found)
+        )
+        rules.ban(db, chat, _digest(db, rewrite, found[0]), [phrase for (phrase,) in edits])
         db.execute("UPDATE rewrites SET new = NULL WHERE id = ?", (rewrite,))
     return bool(found)
 

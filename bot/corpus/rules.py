@@ -124,13 +124,14 @@ def delete(db: Db, chat: int, rule: int) -> bool:
         "SELECT digest FROM rules WHERE chat = ? AND id = ?", (chat, rule)
     ).fetchone()
     if found:
-        ban(db, chat, found[0])
-        db.execute("DELETE FROM rules WHERE chat = ? AND digest = ?", (chat, found[0]))
+        query = "DELETE FROM rules WHERE chat = ? AND digest = ? RETURNING phrase"
+        ban(db, chat, found[0], [phrase for (phrase,) in db.execute(query, (chat, *found))])
     return bool(found)
 
 
-def ban(db: Db, chat: int, digest: int) -> None:
-    db.execute("INSERT OR IGNORE INTO deleted_rules VALUES (?, ?)", (chat, digest))
+def ban(db: Db, chat: int, digest: int, teachers: Iterable[int]) -> None:
+    rows = [(chat, digest, phrase) for phrase in teachers]
+    db.executemany("INSERT OR IGNORE INTO deleted_rules VALUES (?, ?, ?)", rows)
 
 
 def is_banned(db: Db, chat: int, digest: int) -> bool:

@@ -18,25 +18,25 @@ Weights = NDArray[np.float32]
 ROUNDS = 3
 STEM = 4  # letters; the forms of a word share what is learned about it
 BANDS = 12  # of distance from the diagonal
-SMOOTHING = 1.0  # keeps a rare word from claiming its whole sentence
+SMOOTHING = 5.0  # keeps a rare word from claiming its whole sentence
 UNMATCHED = 1e-3  # the weight of having no counterpart
 
 
-def align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[list[Link]]:
-    """Each pair's links that are likelier than `sure`.
+def align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[dict[Link, float]]:
+    """Each pair's links with their likelihoods, where those are above `sure`.
 
     Time and memory go with the sum of source length × target length.
     """
     sources = list(chain.from_iterable(source for source, _ in pairs))
     targets = list(chain.from_iterable(target for _, target in pairs))
     pair, left, right, band = _cells(pairs)
-    links: list[list[Link]] = [[] for _ in pairs]
+    links: list[dict[Link, float]] = [{} for _ in pairs]
     if not len(pair):
         return links
     couple, source, target = _couples(sources, targets, left, right)
 
     # Words are first expected near the diagonal, which is all that a few pairs can go by.
-    order = 1 / (1 + np.arange(BANDS, dtype=np.float32) / BANDS)
+    order = (BANDS / np.arange(BANDS, 2 * BANDS)).astype(np.float32)
     agreed = _shares(order[band], left, 0)
     cells_in_band = np.bincount(band, minlength=BANDS)
     for _ in range(ROUNDS):
@@ -49,8 +49,9 @@ def align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[list[Link]]
         order /= order[cells_in_band > 0].max()
 
     kept = np.flatnonzero(agreed > sure)
-    for n, i, j in zip(*(cells[kept].tolist() for cells in (pair, left, right)), strict=True):
-        links[n].append((sources[i], targets[j]))
+    columns = (cells[kept].tolist() for cells in (pair, left, right, agreed))
+    for n, i, j, likelihood in zip(*columns, strict=True):
+        links[n][sources[i], targets[j]] = likelihood
     return links
 
 

@@ -6,7 +6,9 @@ from rapidfuzz.fuzz import ratio
 
 from bot.learning import proposals, rewrites, templates
 from bot.learning.options import Mark, Options
+from bot.learning.patterns import is_name
 from bot.records import MEMORY, RULES, Phrase, Row
+from bot.text.words import words
 
 
 def rules_were_shown(pick: Phrase) -> bool:
@@ -33,12 +35,16 @@ def edits(pick: Phrase) -> dict[str, str | None]:
     own = pick.origin == "edit" or any(
         row.text == pick.target and not _by_engine(row) for row in pick.shown
     )
-    addressees = templates.addressees(pick)
+    names = templates.addressees(pick) | set(filter(is_name, words(pick.source)))
     return {
         old: new
         for old, new in outcomes.items()
-        if new in (old, None) or (own and not any(name in str(new) for name in addressees))
+        if new in (old, None) or (own and not _brings_name(old, new or "", names))
     }
+
+
+def _brings_name(old: str, new: str, names: set[str]) -> bool:
+    return any(name in new and name.lower() not in old.lower() for name in names)
 
 
 def _best_engine_text(pick: Phrase) -> str | None:

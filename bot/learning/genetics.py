@@ -27,7 +27,8 @@ def rules(a: Example, b: Example, evidence: Evidence) -> Iterator[Rule]:
 def crossover(a: Example, b: Example, evidence: Evidence, chance: Random) -> Iterator[Example]:
     """Cuts both at a word that they share in both languages, and swaps the tails."""
     ours, theirs = evidence.places(a), evidence.places(b)
-    if shared := [link for link in ours if link in theirs]:
+    # The first word has a capital that would not suit another place.
+    if shared := [link for link in ours if link in theirs and ours[link][1] and theirs[link][1]]:
         link = chance.choice(shared)
         (i, j), (k, m) = ours[link], theirs[link]
         yield Example(a.source[:i] + b.source[k:], a.target[:j] + b.target[m:], a.phrase)
@@ -36,14 +37,15 @@ def crossover(a: Example, b: Example, evidence: Evidence, chance: Random) -> Ite
 
 def mutation(a: Example, b: Example, evidence: Evidence, chance: Random) -> Iterator[Example]:
     """Swaps a word of one for the word that the other has in its place."""
-    ours, theirs = evidence.places(a), evidence.places(b)
-    others = {
-        i: (link[0], b.target[j]) for link, (i, j) in theirs.items() if link[0] not in a.source
-    }
-    if places := [
-        (i, j) for link, (i, j) in ours.items() if i in others and link[0] not in b.source
-    ]:
+    theirs = dict(evidence.places(b).values())
+    places = [
+        (i, j)
+        for i, j in evidence.places(a).values()
+        if i in theirs and (j == 0) == (theirs[i] == 0)
+        if a.source[i] not in b.source and b.source[i] not in a.source
+    ]
+    if places:
         i, j = chance.choice(places)
         source, target = list(a.source), list(a.target)
-        source[i], target[j] = others[i]
+        source[i], target[j] = b.source[i], b.target[theirs[i]]
         yield Example(tuple(source), tuple(target), a.phrase)

@@ -60,10 +60,10 @@ def differences(a: Example, b: Example) -> Iterator[Rule]:
         return
     yield Rule(source.frame, "".join(target.frame), source.frame, a.phrase, b.phrase)
     for own, other, i in ((a, b, 0), (b, a, 1)):
-        stretch, translation = source.stretches[i], "".join(target.stretches[i])
+        stretch, text = source.stretches[i], "".join(target.stretches[i])
         # At the start of a sentence, a capital says nothing about the word.
-        if target.frame[0] != STRETCH or not translation[0].isupper():
-            yield Rule(stretch, translation, stretch, own.phrase, other.phrase, is_word=True)
+        if target.frame[0] != STRETCH or not text[0].isupper():
+            yield Rule(stretch, text, stretch, own.phrase, other.phrase, is_word=True)
 
 
 class _Split(NamedTuple):

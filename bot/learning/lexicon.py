@@ -12,12 +12,13 @@ from bot.learning import pieces
 from bot.learning.alignment import align
 from bot.text import spans, words
 
-SURE = 0.15
+SURE = 0.2
 MAX_WORDS = 60  # in a sentence that is aligned
 MAX_TRANSLATIONS = 20  # kept for a word
 MAX_PIVOTS = 8
-CHANCE = 0.5  # uses taken off every link, since many that are seen once are wrong
-RARE = 5  # uses added to a translation, so that a rare one needs more than one link
+SHORT_EXAMPLE = 20  # characters
+LONG_PHRASE = 80  # characters, from which it is aligned sentence by sentence
+RARE = 20  # uses added to a translation, so that a rare one needs more than one link
 ALIKE = 2  # what the same spelling adds, through a pivot
 
 TERM_USES = 3
@@ -34,6 +35,7 @@ class Link(NamedTuple):
     word: str  # as `normal` gives it
     translation: str  # as it is usually written
     uses: int  # sentences in which the one translates the other
+    weight: float  # those, each by how sure its alignment is
     word_uses: int
     translation_uses: int
     example: int  # a phrase
@@ -57,21 +59,24 @@ def vocabulary(text: str) -> list[str]:
 
 def extract(phrases: Sequence[tuple[int, str, str]]) -> tuple[list[Link], list[Link]]:
     """Links from the sources' words and from the targets', given each phrase's id and texts."""
-    sentences = [(n, *pair) for n, *texts in phrases for pair in _sentences(*texts)]
     # The last example written down stays, and a short one is the easiest to read.
-    sentences.sort(key=lambda sentence: -max(len(sentence[1]), 4))
-    sources, targets = (_Side([sentence[side] for sentence in sentences]) for side in (1, 2))
+    phrases = sorted(phrases, key=lambda phrase: -max(len(phrase[1]), SHORT_EXAMPLE))
+    sentences = [(n, pair) for n, source, target in phrases for pair in _sentences(source, target)]
+    sources, targets = (_Side([pair[side] for _, pair in sentences]) for side in (0, 1))
     uses: Counter[tuple[str, str]] = Counter()
+    weights: dict[tuple[str, str], float] = defaultdict(float)
     examples: dict[tuple[str, str], int] = {}
     aligned = align(list(zip(sources.sentences, targets.sentences, strict=True)), SURE)
-    for (phrase, *_), links in zip(sentences, aligned, strict=True):
-        found = dict.fromkeys(links, phrase)
-        uses.update(found.keys())
-        examples.update(found)
-    ranked = [(*pair, n, examples[pair]) for pair, n in uses.most_common() if _are_words(pair)]
+    for (phrase, _), links in zip(sentences, aligned, strict=True):
+        uses.update(links.keys())
+        for pair, likelihood in links.items():
+            weights[pair] += likelihood
+            examples[pair] = phrase
+    heaviest = sorted(filter(_are_words, weights), key=weights.__getitem__, reverse=True)
+    ranked = [(*pair, uses[pair], weights[pair], examples[pair]) for pair in heaviest]
     return (
         _links(ranked, sources, targets),
-        _links([(b, a, n, example) for a, b, n, example in ranked], targets, sources),
+        _links([(row[1], row[0], *row[2:]) for row in ranked], targets, sources),
     )
 
 
@@ -87,7 +92,7 @@ class _Side:
 
 def _sentences(source: str, target: str) -> Iterator[tuple[list[str], list[str]]]:
     pairs = [(source, target)]
-    if len(source) > MAX_WORDS:
+    if len(source) > LONG_PHRASE:
         sources, targets = pieces.sentences(source), pieces.sentences(target)
         if len(sources) > 1 and pieces.correspond(sources, targets):
             pairs = list(zip(sources, targets, strict=True))
@@ -101,12 +106,14 @@ def _are_words(pair: tuple[str, str]) -> bool:
     return pair[0][0].isalpha() and pair[1][0].isalpha()
 
 
-def _links(ranked: list[tuple[str, str, int, int]], own: _Side, other: _Side) -> list[Link]:
+def _links(ranked: list[tuple[str, str, int, float, int]], own: _Side, other: _Side) -> list[Link]:
     found: dict[str, list[Link]] = defaultdict(list)
-    for word, translation, uses, example in ranked:
+    for word, translation, uses, weight, example in ranked:
         if len(found[word]) < MAX_TRANSLATIONS:
             written = other.spelling.get(translation, translation)
-            link = Link(word, written, uses, own.uses[word], other.uses[translation], example)
+            link = Link(
+                word, written, uses, weight, own.uses[word], other.uses[translation], example
+            )
             found[word].append(link)
     return [link for word in sorted(found) for link in found[word]]
 
@@ -118,14 +125,15 @@ def merged(parts: Sequence[Sequence[Link]]) -> list[Link]:
     for link in chain.from_iterable(parts):
         same[normal(link.translation)].append(link)
     sums = [
-        max(links, key=lambda link: link.uses)._replace(
+        max(links, key=lambda link: link.weight)._replace(
             uses=sum(link.uses for link in links),
+            weight=sum(link.weight for link in links),
             word_uses=word_uses,
             translation_uses=sum(link.translation_uses for link in links),
         )
         for links in same.values()
     ]
-    return sorted(sums, key=lambda link: -link.uses)
+    return sorted(sums, key=lambda link: -link.weight)
 
 
 def direct(links: Sequence[Link]) -> list[Scored]:
@@ -143,7 +151,7 @@ def chained(links: Sequence[Link], onward: Callable[[str], Sequence[Link]]) -> l
         for second in onward(normal(first.translation)):
             # The root favours a word that several paths reach.
             forward = (_forward(first) * _forward(second)) ** 0.5
-            backward = (first.uses - CHANCE) / first.translation_uses * _backward(second)
+            backward = first.weight / first.translation_uses * _backward(second)
             paths[normal(second.translation)].append((forward, backward, second))
     scored = []
     for translation, ways in paths.items():
@@ -164,11 +172,11 @@ def is_term(link: Link, pairs: int) -> bool:
 
 
 def _forward(link: Link) -> float:
-    return (link.uses - CHANCE) / link.word_uses
+    return link.weight / link.word_uses
 
 
 def _backward(link: Link) -> float:
-    return (link.uses - CHANCE) / (link.translation_uses + RARE)
+    return link.weight / (link.translation_uses + RARE)
 
 
 def _ranked(scored: Sequence[Scored]) -> list[Scored]:

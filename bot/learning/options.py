@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.learning import patterns, pieces
-from bot.learning.patterns import STRETCH, Match, Sentence, Tokens
+from bot.learning.patterns import NAME, STRETCH, VALUE, Match, Sentence, Tokens
 from bot.learning.templates import MAX_CHARACTERS
 
 RECENCY = 0.9  # what a wording counts for, against the one that came after it
+FORM_RECENCY = 0.4  # a picked sentence with variables is a form letter: the latest one holds
 FAILURES = 2
 MAX_WORDINGS = 6
 
@@ -80,7 +81,8 @@ def _fit(voices: Sequence[Voice]) -> list[tuple[Voice, float]]:
     weights: dict[Mark, float] = defaultdict(float)
     uses = Counter((voice.mark, voice.right) for voice in voices)
     for age, voice in enumerate(voice for voice in voices if voice.source):
-        weights[voice.mark] += RECENCY**age
+        is_form = voice.picked and (VALUE in voice.source or NAME in voice.source)
+        weights[voice.mark] += (FORM_RECENCY if is_form else RECENCY) ** age
     fit = []
     for mark, rule in {voice.mark: voice for voice in voices if voice.source}.items():
         right, wrong = uses[mark, True], uses[mark, False]

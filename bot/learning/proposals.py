@@ -31,7 +31,7 @@ def texts(
 
 
 def translate(text: str, options: Options, engine: str | None) -> list[Piece]:
-    """As much as possible by rules. Empty if some piece has neither a rule nor an engine's words."""
+    """As much as possible by rules. Empty if a piece has neither a rule nor an engine's words."""
 
     def cover(source: str, given: str | None, depth: int) -> list[Piece]:
         ways = [way for way in options.get(source, ()) if _borne_out(way, source, engine)]

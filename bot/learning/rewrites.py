@@ -86,7 +86,13 @@ def verdict(old: str, latest: Sequence[str | None]) -> tuple[str | None, int]:
 
 def apply(text: str, rewrites: Mapping[str, str], kept: Collection[str] = ()) -> str:
     """Longer stretches go first. Whatever is in `kept` is left alone."""
-    if not any(old in text for old in rewrites):
+    # What adds a word must not add it a second time.
+    rewrites = {
+        old: new
+        for old, new in rewrites.items()
+        if old in text and not (old in new and new in text)
+    }
+    if not rewrites:
         return text
     parsed = _Text(text, kept)
     found = [span for span in parsed.stretches() if parsed.stretch(*span) in rewrites]

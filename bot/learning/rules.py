@@ -1,7 +1,7 @@
 """The loop that turns stored phrases into rules: induction, breeding and selection."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.learning import genetics, induction, templates
@@ -21,21 +21,27 @@ class Method(NamedTuple):
     selection: bool = True
 
 
-def from_corpus(phrases: Sequence[Phrase], method: Method) -> list[Rule]:
-    """Takes phrases newest first."""
-    found = [rule for phrase in phrases for rule in templates.of_phrase(phrase)]
-    real = induction.examples(found)
-    by_id = {phrase.id: phrase for phrase in phrases}
-    couples = induction.neighbours(real)
-    couples = [(a, b) for a, b in couples if same_voice(by_id[a.phrase], by_id[b.phrase])]
-    found += induced(couples, real, method)
+def from_corpus(phrases: Sequence[Phrase], method: Method) -> Iterator[Rule]:
+    """Takes phrases newest first, and leaves out the rules that would have no say."""
     heard: Counter[object] = Counter()
-    kept = []
-    for rule in found:
-        heard[rule.outline, rule.is_word] += 1
-        if heard[rule.outline, rule.is_word] <= VOICES:
-            kept.append(rule)
-    return kept
+    by_id = {phrase.id: phrase for phrase in phrases}
+    for rule in _all_rules(by_id, method):
+        voice = rule.outline, rule.is_word, _voice(by_id[rule.phrase])
+        heard[voice] += 1
+        if heard[voice] <= VOICES:
+            yield rule
+
+
+def _all_rules(phrases: Mapping[int, Phrase], method: Method) -> Iterator[Rule]:
+    found = []
+    for phrase in phrases.values():
+        own = templates.of_phrase(phrase)
+        found += own
+        yield from own
+    real = induction.examples(found)
+    couples = induction.neighbours(real)
+    couples = [(a, b) for a, b in couples if same_voice(phrases[a.phrase], phrases[b.phrase])]
+    yield from induced(couples, real, method)
 
 
 def from_pick(pick: Phrase, nearest: Sequence[Phrase], method: Method) -> list[Rule]:
@@ -49,7 +55,11 @@ def from_pick(pick: Phrase, nearest: Sequence[Phrase], method: Method) -> list[R
 
 def same_voice(a: Phrase, b: Phrase) -> bool:
     """Whether two phrases may teach a rule together. Imports go with anyone's."""
-    return "import" in (a.origin, b.origin) or (a.user, a.formality) == (b.user, b.formality)
+    return len({_voice(a), _voice(b)} - {None}) < 2
+
+
+def _voice(phrase: Phrase) -> tuple[int, str] | None:
+    return None if phrase.origin == "import" else (phrase.user, phrase.formality)
 
 
 def induced(couples: Sequence[Couple], real: Sequence[Example], method: Method) -> list[Rule]:
@@ -59,8 +69,4 @@ def induced(couples: Sequence[Couple], real: Sequence[Example], method: Method) 
     evidence = Evidence(real)
     if method.genetic:
         found += [rule for couple in couples for rule in genetics.rules(*couple, evidence)]
-    return [rule for rule in _distinct(found) if not method.selection or evidence.supports(rule)]
-
-
-def _distinct(rules: Iterable[Rule]) -> Iterable[Rule]:
-    return dict.fromkeys(rules)
+    return list(filter(evidence.supports if method.selection else None, dict.fromkeys(found)))

@@ -1,7 +1,11 @@
-"""Selection against the real examples, after Echizen-ya, Araki and others (ANLP 1997)."""
+"""Selection against the real examples, after Echizen-ya, Araki and others (ANLP 1997).
+
+There, a source word and a target word are a true combination if a real example holds both. Here
+they must also be aligned in it, and words that stand side by side must be a true combination too.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 
 from bot.learning.alignment import Link, align
@@ -10,9 +14,42 @@ from bot.learning.patterns import STRETCH, Rule, Tokens
 from bot.text import words
 
 SURE = 0.3
-USUALLY = 0.6
-RARE = 0.1
-EXPECTED = 1.0
+USUALLY = 0.75  # a word that is aligned this often needs a counterpart
+STRAY = 0.1  # a link that makes up less of both words' links is chance
+KNOWN = 5  # examples that a word must be in before its absence somewhere means anything
+MISSED = 1.0  # neighbours that were never seen are false if this many were to be expected
+
+_EDGE = ""
+
+
+class _Language:
+    """One side of the real examples."""
+
+    def __init__(self, sentences: Sequence[Tokens], aligned: Sequence[set[str]]) -> None:
+        self.seen = Counter(chain.from_iterable({_EDGE, *sentence} for sentence in sentences))
+        self.aligned = Counter(chain.from_iterable(aligned))
+        self.adjacent = Counter(chain.from_iterable(pairwise(_edged(s)) for s in sentences))
+        self._after: dict[str, set[str]] = defaultdict(set)
+        self._before: dict[str, set[str]] = defaultdict(set)
+        for left, right in self.adjacent:
+            self._after[left].add(right)
+            self._before[right].add(left)
+
+    def needs_counterpart(self, word: str) -> bool:
+        """A word that was seen only once may well be a name, which must never come alone."""
+        return self.seen[word] == 1 or self.aligned[word] >= USUALLY * self.seen[word]
+
+    def unseen(self, sentence: Tokens) -> list[tuple[str, str]]:
+        return [
+            pair for pair in pairwise(sentence) if not (STRETCH in pair or pair in self.adjacent)
+        ]
+
+    def could_adjoin(self, left: str, right: str) -> bool:
+        """Whether `right` follows a word that shares some other follower with `left`."""
+        if min(self.seen[left], self.seen[right]) < KNOWN:
+            return True
+        ours = self._after[left]
+        return any(not ours.isdisjoint(self._after[other]) for other in self._before[right])
 
 
 class Evidence:
@@ -20,63 +57,66 @@ class Evidence:
 
     def __init__(self, examples: Sequence[Example]) -> None:
         pairs = [(_words(example.source), _words(example.target)) for example in examples]
-        self._links = dict(zip(examples, align(pairs, SURE), strict=True))
-        self._together = Counter(chain.from_iterable(map(set, self._links.values())))
-        self._adjacent = Counter(chain.from_iterable(pairwise(target) for _, target in pairs))
-        self._seen = [Counter(chain.from_iterable(set(p[side]) for p in pairs)) for side in (0, 1)]
-        self._linked = [
-            Counter(chain.from_iterable({l[side] for l in links} for links in self._links.values()))
+        links = _one_to_one(align(pairs, SURE))
+        self._links = dict(zip(examples, links, strict=True))
+        self._together = Counter(chain.from_iterable(map(set, links)))
+        self._source, self._target = (
+            _Language([pair[side] for pair in pairs], [{n[side] for n in own} for own in links])
             for side in (0, 1)
-        ]
-        self._renderings: dict[str, list[str]] = defaultdict(list)
-        for (source, target), count in self._together.items():
-            if count >= RARE * self._linked[0][source]:
-                self._renderings[source].append(target)
+        )
+        self._forms: dict[str, list[str]] = defaultdict(list)
+        for source, target in filter(self._is_true, self._together):
+            self._forms[source].append(target)
 
     def places(self, example: Example) -> dict[Link, tuple[int, int]]:
-        """Where each of a real example's linked words is, on both sides."""
-        target = [segment.lower() for segment in example.target]
+        """Where each of a real example's aligned words is, on both sides."""
+        source, target = ([token.lower() for token in side] for side in example[:2])
         return {
-            (s, t): (example.source.index(s), target.index(t))
+            (s, t): (source.index(s), target.index(t))
             for s, t in self._links[example]
-            if example.source.count(s) == 1 == target.count(t)
+            if source.count(s) == 1 == target.count(t)
         }
 
     def supports(self, rule: Rule) -> bool:
         source, target = _words(rule.source), _words(words.tokens(rule.target))
-        true = [(s, t) for s in source for t in target if self._is_true(s, t)]
-        return self._complete(source, target, true) and self._fluent(target, true)
-
-    def _is_true(self, source: str, target: str) -> bool:
-        rarer = min(self._linked[0][source], self._linked[1][target])
-        return self._together[source, target] > RARE * rarer
-
-    def _complete(self, source: Tokens, target: Tokens, true: list[Link]) -> bool:
-        """Every word that usually has a counterpart has one here."""
-        for side, tokens in enumerate((source, target)):
-            for word in set(tokens) - {link[side] for link in true} - {STRETCH}:
-                if self._linked[side][word] >= USUALLY * self._seen[side][word]:
-                    return False
-        return True
-
-    def _fluent(self, target: Tokens, true: list[Link]) -> bool:
-        """No two neighbours that real examples have only in another form or order."""
-        for left, right in pairwise(target):
-            if self._adjacent[left, right] or STRETCH in (left, right):
-                continue
-            seen = self._seen[1]
-            expected = 0.0
-            for s, t in true:
-                forms = self._renderings[s]
-                share = self._together[s, t] / self._linked[0][s]
-                if t == left:
-                    expected = max(expected, share * sum(self._adjacent[f, right] for f in forms))
-                if t == right:
-                    expected = max(expected, share * sum(self._adjacent[left, f] for f in forms))
-            if expected >= EXPECTED:
+        true = [(s, t) for s in source for t in target if t in self._forms.get(s, ())]
+        for side, (language, own) in enumerate(((self._source, source), (self._target, target))):
+            alone = set(own) - {link[side] for link in true} - {STRETCH}
+            unseen = language.unseen(own if rule.is_word else _edged(own))
+            if any(map(language.needs_counterpart, alone)):
                 return False
-        return True
+            if not all(language.could_adjoin(*pair) for pair in unseen):
+                return False
+        return not any(self._disagree(*pair, true) for pair in self._target.unseen(target))
+
+    def _is_true(self, link: Link) -> bool:
+        rarer = min(self._source.aligned[link[0]], self._target.aligned[link[1]])
+        return self._together[link] > STRAY * rarer
+
+    def _disagree(self, left: str, right: str, true: Sequence[Link]) -> bool:
+        """Whether real examples keep to another form of one word beside the other: der Katze."""
+        adjacent = self._target.adjacent
+        for source, target in true:
+            if target in (left, right):
+                pairs = [(f, right) if target == left else (left, f) for f in self._forms[source]]
+                share = self._together[source, target] / self._source.aligned[source]
+                if share * sum(adjacent[pair] for pair in pairs) >= MISSED:
+                    return True
+        return False
+
+
+def _one_to_one(aligned: Sequence[Iterable[Link]]) -> list[list[Link]]:
+    """Where words compete for a counterpart, the one that is most its own gets it."""
+    together = Counter(chain.from_iterable(aligned))
+    sources = Counter(source for source, _ in together.elements())
+    claim = {link: times / sources[link[0]] for link, times in together.items()}
+    winners = ({t: s for s, t in sorted(links, key=claim.__getitem__)} for links in aligned)
+    return [[(s, t) for t, s in won.items()] for won in winners]
 
 
 def _words(tokens: Sequence[str]) -> Tokens:
     return tuple(token.lower() for token in tokens if token[0].isalpha() or token == STRETCH)
+
+
+def _edged(sentence: Tokens) -> Tokens:
+    return (_EDGE, *sentence, _EDGE)

@@ -1,14 +1,18 @@
 """A word's translations in a chat's corpus, and the terms that it translates one way."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.corpus import glossary, phrases
 from bot.corpus import lexicon as stored
 from bot.corpus.database import Database, Db
+from bot.corpus.formats import files
+from bot.corpus.formats.reading import Reading
 from bot.learning import gold, lexicon
 from bot.learning.lexicon import Link, Scored
 from bot.notes import StarlingError
@@ -63,9 +67,14 @@ class _Routes(NamedTuple):
 async def translations(
     database: Database, chat: Chat, pair: Pair, words: Iterable[str], top: int = 5
 ) -> dict[str, list[Translation]]:
-    """Each word's translations, best first. Builds what the lexicon lacks, which can take seconds."""
+    """Each word's translations, best first. Building what is missing can take seconds."""
     routes = await _completed(database, chat, pair)
     return await database.scan(_look_up, chat, routes, words, top)
+
+
+async def connects(database: Database, chat: Chat, pair: Pair) -> bool:
+    """Whether the chat has phrases that lead from the one language to the other."""
+    return bool((await database.read(_routes, chat, pair)).legs)
 
 
 async def glance(
@@ -92,12 +101,16 @@ async def score(
     database: Database,
     chat: Chat,
     pair: Pair,
-    dictionary: Mapping[str, Collection[str]],
+    dictionary: Path,
     cutoffs: Sequence[int],
+    only: Collection[str] = (),
 ) -> tuple[int, dict[str, float]]:
-    """How many of the dictionary's words the corpus can be asked about, and how well it does."""
+    """How many of a dictionary's words the corpus can be asked about, and how well it does."""
+    right = await asyncio.to_thread(_read_dictionary, dictionary, pair)
+    if only:
+        right = {word: right[word] for word in map(lexicon.normal, only) if word in right}
     routes = await _completed(database, chat, pair)
-    asked = await database.scan(_askable, chat, pair, routes, dictionary)
+    asked = await database.scan(_askable, chat, pair, routes, right)
     if not asked:
         raise StarlingError("The dictionary and this chat's phrases have no words in common.")
     found = await database.scan(_look_up, chat, routes, asked, max(cutoffs))
@@ -200,11 +213,19 @@ def _suggest(db: Db, chat: Chat, pair: Pair, legs: list[_Leg], limit: int) -> li
     terms = [
         link for word in words for link in reader.links(word)[:1] if lexicon.is_term(link, pairs)
     ]
-    found = []
+    found: list[Suggestion] = []
     for link in sorted(terms, key=lambda link: (-link.uses, link.word)):
         if len(found) < limit and not glossary.occurring(db, chat.id, pair, link.word):
             found.append(Suggestion(Term(link.word, link.translation), link.uses))
     return found
+
+
+def _read_dictionary(path: Path, pair: Pair) -> dict[str, set[str]]:
+    right: dict[str, set[str]] = {}
+    for entry in files.read(path, Reading(pair, name=path.name)):
+        word, translation = (lexicon.normal(squeeze(text)) for text in (entry.source, entry.target))
+        right.setdefault(word, set()).add(translation)
+    return right
 
 
 def _askable(
@@ -221,7 +242,7 @@ def _askable(
             if leg.reaches(pair.target):
                 uses.update(lexicon.vocabulary(target))
     return {
-        word: {translation: uses[translation] for translation in right}
+        word: {translation: uses[translation] for translation in right if uses[translation]}
         for word, right in dictionary.items()
         if sentences[word] >= GOLD_SENTENCES and any(uses[translation] for translation in right)
     }

@@ -1,19 +1,23 @@
 """Keeps the lexicon up to date, by building the parts that the corpus has outgrown."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import aclosing
+from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from bot.corpus import lexicon as stored
 from bot.corpus.database import Database, Db
 from bot.learning import lexicon
+from bot.service import apart
 
 MAX_PAIRS = 200_000  # the latest of a direction that the lexicon covers
 PART = 260_000_000  # the most work that goes into one, as `_work` counts it
 SMALL_PART = PART // 40
 FEW_PAIRS = 300  # align poorly alone, so they are built again with those that follow
 ROWS_PER_WRITE = 2_000
+LONG = 3_000  # pairs that take longer to learn from than a process takes to start
 
 Batch = list[tuple[int, str, str]]
 
@@ -52,16 +56,21 @@ async def _build(database: Database, chat: int, direction: str, batch: Batch) ->
     part = await database.write(
         stored.begin, chat, direction, batch[-1][0], batch[0][0], len(batch)
     )
-    for backward, links in enumerate(await asyncio.to_thread(lexicon.extract, batch)):
-        for start in range(0, len(links), ROWS_PER_WRITE):
-            rows = links[start : start + ROWS_PER_WRITE]
-            await database.write(stored.add, part, bool(backward), rows)
+    async with aclosing(apart.steps(partial(_extract, batch), long=len(batch) > LONG)) as steps:
+        async for backward, links in steps:
+            await apart.write(database, stored.add, part, backward, links)
     await database.write(stored.show, part)
     await _sweep(database, chat)
 
 
+def _extract(batch: Batch) -> Generator[tuple[bool, list[lexicon.Link]], None, None]:
+    for backward, links in zip((False, True), lexicon.extract(batch), strict=True):
+        for start in range(0, len(links), ROWS_PER_WRITE):
+            yield backward, links[start : start + ROWS_PER_WRITE]
+
+
 async def _sweep(database: Database, chat: int) -> None:
-    while await database.write(stored.sweep, chat, ROWS_PER_WRITE):
+    while await apart.write(database, stored.sweep, chat, ROWS_PER_WRITE):
         pass
 
 

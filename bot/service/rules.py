@@ -1,9 +1,10 @@
 """Joins the learned rules to the corpus."""
 
-import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from bot.corpus import phrases, recall
 from bot.corpus import rewrites as stored_rewrites
@@ -15,7 +16,7 @@ from bot.learning import feedback, options, proposals, rewrites, rules
 from bot.learning.options import Mark, Options, Voice
 from bot.learning.patterns import Rule, Tokens
 from bot.records import RULES, Chat, Pair, Phrase, Request
-from bot.service import lexicon
+from bot.service import apart, lexicon, lexicon_parts
 from bot.text.words import squeeze, words
 
 STUDIED_CHARACTERS = 2_200_000  # of one import, from its end
@@ -78,14 +79,17 @@ async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     direction = phrases.direction(pair)
     new = await database.scan(stored_rules.unstudied, chat.id, direction, STUDIED_CHARACTERS)
     if new:
-        rows = await asyncio.to_thread(_study, direction, new)
-        for start in range(0, len(rows), ROWS_PER_WRITE):
-            await database.write(stored_rules.add, chat.id, rows[start : start + ROWS_PER_WRITE])
+        work = apart.steps(
+            partial(_study, direction, new, METHOD), long=len(new) > lexicon_parts.LONG
+        )
+        async with aclosing(work) as batches:
+            async for rows in batches:
+                await apart.write(database, stored_rules.add, chat.id, rows)
         picks = [phrase for phrase in new if phrase.shown][:STUDIED_EDITS][::-1]
         for start in range(0, len(picks), EDITS_PER_WRITE):
-            await database.write(_learn_edits, chat, picks[start : start + EDITS_PER_WRITE])
+            await apart.write(database, _learn_edits, chat, picks[start : start + EDITS_PER_WRITE])
         await database.write(stored_rules.mark_studied, chat.id, direction, new[0].id)
-    while await database.write(_count_edits, chat, ROWS_PER_WRITE):
+    while await apart.write(database, _count_edits, chat, ROWS_PER_WRITE):
         pass
     await lexicon.relearn(database, chat, pair)
 
@@ -110,8 +114,8 @@ def _lookup(
     asked = {_key(scope.direction, outline, is_word): outline for outline in outlines}
     return {
         asked[key]: [
-            Voice(Mark(key, rule), tuple(source.split()), *rest)
-            for rule, source, *rest in stored_rules.filed(
+            Voice(Mark(key, rule), tuple(source.split()), target, right, picked)
+            for rule, source, target, right, picked in stored_rules.filed(
                 db, scope.chat, key, scope.user, scope.formality, rules.VOICES
             )
         ]
@@ -142,9 +146,13 @@ def _stored(direction: str, rule: Rule, teacher: Phrase) -> Stored:
     )
 
 
-def _study(direction: str, new: Sequence[Phrase]) -> list[Stored]:
+def _study(
+    direction: str, new: Sequence[Phrase], method: rules.Method
+) -> Generator[list[Stored], None, None]:
     by_id = {phrase.id: phrase for phrase in new}
-    return [_stored(direction, rule, by_id[rule.phrase]) for rule in rules.from_corpus(new, METHOD)]
+    found = rules.from_corpus(new, method)
+    while batch := list(islice(found, ROWS_PER_WRITE)):
+        yield [_stored(direction, rule, by_id[rule.phrase]) for rule in batch]
 
 
 def _learn_edits(db: Db, chat: Chat, picks: Iterable[Phrase]) -> None:

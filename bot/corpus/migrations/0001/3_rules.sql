@@ -18,12 +18,15 @@ CREATE INDEX rules_by_key ON rules (chat, key, user, phrase);
 CREATE INDEX rules_of_phrase ON rules (phrase);
 CREATE INDEX rules_of_partner ON rules (partner) WHERE partner IS NOT NULL;
 
--- Rules and rewrites that someone deleted, so that they are not learned again.
+-- Rules and rewrites that someone deleted, with the phrases that taught them. They are not
+-- learned again while one of those is there.
 CREATE TABLE deleted_rules (
     chat   INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
     digest INTEGER NOT NULL,
-    PRIMARY KEY (chat, digest)
+    phrase INTEGER NOT NULL REFERENCES stored_phrases ON DELETE CASCADE,
+    PRIMARY KEY (chat, digest, phrase)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX deleted_rules_of_phrase ON deleted_rules (phrase);
 
 -- How far rules have been drawn from imports.
 CREATE TABLE studied (
@@ -84,6 +87,7 @@ CREATE TABLE word_links (
     word        TEXT NOT NULL,
     translation TEXT NOT NULL,
     uses        INTEGER NOT NULL,
+    weight      REAL NOT NULL,
     word_uses        INTEGER NOT NULL,
     translation_uses INTEGER NOT NULL,
     example     INTEGER NOT NULL REFERENCES stored_phrases ON DELETE CASCADE,
