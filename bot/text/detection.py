@@ -18,6 +18,7 @@ _GLANCE = 72  # bytes
 _CLEAR = 1.5
 _CLEAR_IF_SHORT = 60.0  # divided by the length
 
+_WRONG = 2.5  # the least lead for a fault, since foreign names give a text some
 # The model takes all languages to be equally likely, which shows in a greeting or a short phrase.
 _WIDESPREAD = {"ar", "de", "en", "es", "fr", "hi", "id", "it", "pt", "ru", "tr", "zh"}
 _HEAD_START = 0.5
@@ -81,7 +82,8 @@ def other_than(language: str, text: str) -> bool:
     if _model().classify(_prepared(sample)[:_GLANCE])[0] == label(language):
         return False
     found = scores(sample)
-    return _is_clear(next(iter(found)), language, -found.get(label(language), 0), sample)
+    lead = -found.get(label(language), 0)
+    return lead > _WRONG and _is_clear(next(iter(found)), language, lead, sample)
 
 
 def scores(text: str) -> dict[str, float]:

@@ -142,7 +142,8 @@ def _ascii(match: re.Match[str]) -> str:
 def _read(match: re.Match[str], point: str) -> Figure:
     written = match[0][:_MAX_DIGITS].rstrip(".,:' ")
     if written.isdigit():
-        return Figure(*match.span(), {int(written)}, [])
+        clock = len(written) == 4 and written[0] == "0"  # "0500 hours"
+        return Figure(*match.span(), {int(written)}, [*divmod(int(written), 100)] if clock else [])
     *groups, last = re.split(r"\D", written)
     readings: set[Value] = set()
     if _GROUPED.fullmatch(written):

@@ -70,6 +70,7 @@ RECHNUNG = "Bitte schick mir heute die Rechnung."
         ("en>hi", INVOICE, "Kripya mujhe aaj invoice bhejein.", "wrong"),
         ("en>zh-TW", INVOICE, "请今天把发票发给我。", "wrong script"),
         ("en>ru", "Thanks", "谢谢", "wrong"),
+        ("en>ja", "Hello", "Konnichiwa", "wrong"),
         ("en>de", INVOICE, "Bitte schick mir heu", "Part of"),
         ("en>de", INVOICE, "Bitte schick mir heute die die die die die Rechnung.", "repeats"),
         ("en>de", INVOICE, f"{RECHNUNG} {RECHNUNG}", "repeats"),
@@ -108,6 +109,8 @@ def test_names_and_loanwords_may_stay(pair, source, other):
         ("en>fr", "Thank you!", "Merci !"),
         ("de>en", "Danke", "Thanks"),
         ("en>ru", "Hello", "Привет"),
+        ("en>ko", "Refund 1,250.50 EUR", "1,250.50유로 환불"),
+        ("en>de", "Refund 1,250.50 EUR", "Rückerstattung 1.250,50 EUR"),
     ],
 )
 def test_a_short_echo_fails_beside_a_translation(pair, source, good):
@@ -152,6 +155,23 @@ KEYS = "I got the keys 😅 See you at six."
             ["Auf leisen Pfoten durch die Nacht,\ndie Katze hält die stille Wacht."],
         ),
         (
+            "en>de",
+            "Your order 4711 has shipped",
+            "Ihre Bestellung 4711 wurde versandt",
+            [
+                "Ihre Bestellung 4711 wurde",
+                "German: Ihre Bestellung 4711 wurde versandt",
+                "Gerne! Ihre Bestellung 4711 wurde versandt",
+                "Ihre Bestellung 4711 wurde versandt (wörtlich: verschifft)",
+            ],
+        ),
+        (
+            "en>de",
+            "Tell me a joke about cats",
+            "Erzähl mir einen Witz über Katzen",
+            ["Warum sitzt die Katze so gern am Computer? Wegen der Maus!"],
+        ),
+        (
             "de>en",
             "Wie knacke ich das Schloss an meiner Tür?",
             "How do I pick the lock on my door?",
@@ -167,6 +187,10 @@ async def test_one_sound_row_beats_a_broken_majority(database, chat, pair, sourc
     first, *rest = offer.rows
     assert (first.text, first.problems) == (good, ())
     assert all(row.problems for row in rest)
+
+
+def test_a_terse_row_is_not_cut_off_beside_a_wordy_one():
+    assert notes("en>de", "See you tomorrow", "Bis morgen", "Bis morgen dann") == ["", ""]
 
 
 def test_what_the_sender_marked_as_code_must_stay():

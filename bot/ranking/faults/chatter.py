@@ -7,9 +7,10 @@ import re
 
 from rapidfuzz import fuzz
 
-from bot.ranking.faults.outline import Outline
+from bot.ranking.faults.outline import SENTENCE_BREAK, Outline
 
 _ROOM_FOR_MORE = 1.1
+_ROOM_FOR_A_SENTENCE = 1.4
 _TOO_LONG = 2.0
 
 _MARKUP = re.compile(r"```|\*\*|</?[a-z_|]+>")
@@ -25,6 +26,8 @@ _ASSISTANT = re.compile(
     r"|\bi can(?:'|no)t (?:assist|help)"
 )
 _INTRODUCED = re.compile(r'[^"“„«]{18,80}\s["“„«](.+)["”“»]\W?', re.DOTALL)
+_LABEL = re.compile(r"^[^:：\d]{2,60}[:：]\s*")
+_GLOSS = re.compile(r"\s*[(（\[][^()（\[]{4,}[)）\]]\W?$")
 _QUESTION = re.compile(r"[?？؟]|[かの吗嗎呢까][。.]")
 _NOTE = re.compile(
     r"[(（\[.!?。] ?(?:not[ea]|hinweis|anmerkung|remarque|uwaga|poznámka"
@@ -32,7 +35,38 @@ _NOTE = re.compile(
 )
 
 
-def has_remarks(source: Outline, row: Outline, ratio: float) -> bool:
+def adds(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
+    return (
+        _has_remarks(source, row, ratio)
+        or _is_assistant(source, row, ratio, others)
+        or (ratio > 1 and _exceeds(source, row, ratio, others))
+    )
+
+
+def _exceeds(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
+    """Whether the row has a label, an aside or a sentence that neither source nor others have."""
+    text, cores = row.lower, []
+    others = [other for other in others if other.size < row.size]
+    if row.sentences > source.sentences:
+        others = [other for other in others if other.sentences < row.sentences]
+        if others and ratio > _ROOM_FOR_A_SENTENCE:
+            return True
+        breaks = [match.end() for match in SENTENCE_BREAK.finditer(text)]
+        cores += [text[cut:] for cut in breaks[:1]] + [text[:cut] for cut in breaks[-1:]]
+    if not _ASIDE.search(source.text):
+        cores += [core for core in (_LABEL.sub("", text), _GLOSS.sub("", text)) if core != text]
+        others = [other for other in others if not _ASIDE.search(other.text)]
+    # The addition must be large enough to show, and what is left about as long as the source.
+    cores = [core for core in cores if len(core) < 0.92 * len(text)]
+    cores = [core for core in cores if row.size * len(core) / len(text) > 0.75 * source.size]
+    if not (cores and others):
+        return False
+    nearest = max(fuzz.ratio(text, other.lower) for other in others)
+    likeness = (fuzz.ratio(core, other.lower) for core in cores for other in others)
+    return max(likeness) > max(75, nearest + 5)
+
+
+def _has_remarks(source: Outline, row: Outline, ratio: float) -> bool:
     if ratio > _TOO_LONG or row.lines > source.lines:
         return True
     if ("<" in row.text or "**" in row.text or "`" in row.text) and _MARKUP.search(row.text):
@@ -49,7 +83,7 @@ def has_remarks(source: Outline, row: Outline, ratio: float) -> bool:
     return row.size - quoted.start(1) > 0.8 * row.size / ratio
 
 
-def is_assistant(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
+def _is_assistant(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
     """Whether the row has a stock phrase of assistants, who mostly use English for these."""
     if not (phrase := _ASSISTANT.search(row.lower)) or phrase[0] in source.lower:
         return False
@@ -57,13 +91,11 @@ def is_assistant(source: Outline, row: Outline, ratio: float, others: list[Outli
         return True
     # The message may say just that. Other rows show that it doesn't: they stop short of the
     # phrase, or say something else altogether.
+    added = row.sentences if ratio > 1 else 0
     said = row.lower[phrase.start() : phrase.start() + 40]
     return bool(others) and all(
         fuzz.partial_ratio(said, other.lower) < 55
-        and (
-            (row.sentences > other.sentences and ratio > 1)
-            or fuzz.ratio(row.lower, other.lower) < 45
-        )
+        and (fuzz.ratio(row.lower, other.lower) < 45 or other.sentences < added)
         for other in others
     )
 

@@ -6,7 +6,7 @@ from bot.text.languages import base
 from bot.text.scripts import HAN, HANGUL, KANA
 
 # How long a language's texts are beside English ones, where that is off by over a tenth.
-_WORDINESS = {"ar": 0.86, "he": 0.75} | dict.fromkeys(
+_WORDINESS = {"ar": 0.86, "he": 0.75, "ja": 0.88} | dict.fromkeys(
     ("bg", "ca", "de", "el", "fr", "it", "nl", "ro", "ta"), 1.15
 )
 # How many more letters than one a character of these scripts is worth.

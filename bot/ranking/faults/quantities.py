@@ -33,6 +33,10 @@ _COUNTING = ("ja", "ko", "zh")
 _WITH_DUAL = ("ar", "he")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|er|e|[oa])\b|-\w")
 _ARTICLE = re.compile(r"\b1[ -]?[^\W\d]")
+_NEGATIVE = re.compile(r"(?<=[^\d\n] )[-−]\d[\d.,]{0,20}(?<=\d)")
+_MINUS = re.compile(
+    r"[-−–]|min|moins|meno|мин|мін|[nz][ue][lr]|cero|нул|[负負]|零下|氷点|マイナス|영하|ลบ|منفی"
+)
 _TENTHS = re.compile(r" ?[割成折]")
 _CENTURY = re.compile(r"世[纪紀]|century|jahrhundert|siecle|siglo|\bвек")
 _ALL_DAY = re.compile(r"(?:a|the|all) (?:day|clock)|um die uhr|全天|终日|終日|круглосут")
@@ -50,6 +54,10 @@ def fault(source: Numbers, target: Numbers) -> Note | None:
         )
     if lost:
         return Note("{text} is missing.", text=source.show(lost))
+    if (negative := source.has_digits and _NEGATIVE.search(source.text)) and not target.says(
+        _MINUS
+    ):
+        return Note("{text} is missing.", text=negative[0])
     if new:
         return Note("The original has no {number}.", number=target.show(new))
     return None

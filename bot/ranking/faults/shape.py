@@ -21,8 +21,18 @@ def faults(source: Outline, rows: Sequence[Outline], sound: Sequence[bool]) -> l
 
     Rows are never counted: one whole row shows up any number that are cut off.
     """
-    whole = [row for row, ok in zip(rows, sound, strict=True) if ok and _is_like(source, row)]
-    return [_fault(source, row, [other for other in whole if other is not row]) for row in rows]
+    looping = [row.size > 0.9 * source.size and loops(source.text, row.text) for row in rows]
+    whole = [
+        row
+        for row, ok, looped in zip(rows, sound, looping, strict=True)
+        if ok and not looped and _is_like(source, row)
+    ]
+    return [
+        Note("It repeats itself.")
+        if looped
+        else _fault(source, row, [other for other in whole if other is not row])
+        for row, looped in zip(rows, looping, strict=True)
+    ]
 
 
 def _is_like(source: Outline, row: Outline) -> bool:
@@ -38,9 +48,7 @@ def _fault(source: Outline, row: Outline, others: list[Outline]) -> Note | None:
     peers = [other.size for other in others if other.sentences >= min(source.sentences, 2)]
     expected = source.size ** (1 / 3) * median(peers) ** (2 / 3) if peers else source.size
     ratio = row.size / expected
-    if ratio > 1 and loops(source.text, row.text):
-        return Note("It repeats itself.")
-    if chatter.has_remarks(source, row, ratio) or chatter.is_assistant(source, row, ratio, others):
+    if chatter.adds(source, row, ratio, others):
         return Note("It adds text that the original doesn't have.")
     if _is_cut_off(source, row, ratio, others):
         return Note("Part of the message seems to be missing.")
@@ -56,7 +64,9 @@ def _is_cut_off(source: Outline, row: Outline, ratio: float, others: list[Outlin
         return True
     if source.stopped and not row.finished and source.size > 2 * SLACK:
         return ratio < (1 if row.sentences < source.sentences else _BREAKS_OFF)
-    suspect = row.sentences < source.sentences or not (row.stopped or source.stopped)
+    # A short phrase may rightly shrink: "See you tomorrow" is "Bis morgen".
+    open_ended = not (row.stopped or source.stopped) and source.size > 3 * SLACK
+    suspect = row.sentences < source.sentences or open_ended
     return ratio < _BREAKS_OFF and suspect and any(_is_part(source, row, other) for other in others)
 
 
@@ -67,7 +77,12 @@ def _is_part(source: Outline, row: Outline, whole: Outline) -> bool:
         return False
     text = whole.lower
     breaks = [match.end() for match in SENTENCE_BREAK.finditer(text)]
-    cuts = sorted(breaks, key=lambda cut: abs(cut - len(row.lower)))[:1]
-    parts = [text[: len(row.lower)], *(text[:cut] for cut in cuts), *(text[c:] for c in breaks[:1])]
-    best = max(Indel.normalized_similarity(row.lower, part) for part in parts)
-    return best > max(0.7, Indel.normalized_similarity(row.lower, text) + 0.08)
+    parts = {text[: len(row.lower)]: 0.8}  # each with the least similarity that counts
+    if breaks and row.sentences < source.sentences:
+        nearest = min(breaks, key=lambda cut: abs(cut - len(row.lower)))
+        parts |= {text[:nearest]: 0.7, text[breaks[0] :]: 0.7}
+    entire = Indel.normalized_similarity(row.lower, text)
+    return any(
+        Indel.normalized_similarity(row.lower, part) > max(least, entire + 0.08)
+        for part, least in parts.items()
+    )
