@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -75,21 +76,20 @@ class Apertium(Engine):
 
 
 async def _run(*arguments: str, given: str = "") -> str:
-    child = await asyncio.create_subprocess_exec(
-        COMMAND,
-        *arguments,
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
+    # Not asyncio's subprocess: under uvloop that gives sockets, and apertium reopens /dev/stdin.
+    child = subprocess.Popen(
+        [COMMAND, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
         start_new_session=True,  # so that the whole pipeline can be stopped
     )
     try:
-        output, _ = await child.communicate(given.encode())
+        output, _ = await asyncio.to_thread(child.communicate, given.encode())
     finally:
-        if child.returncode is None:
+        if child.poll() is None:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-            await child.wait()
     if child.returncode:
         raise Fault(Cause.MALFORMED)
     return output.decode()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from bot.engines.base import Hypotheses
 
-MAX_SENTENCES = 48  # larger batches gain little, and keep the next message waiting
+MAX_SENTENCES = 96  # larger batches gain little, and keep the next message waiting
 
 
 @dataclass(slots=True)

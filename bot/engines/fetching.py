@@ -71,8 +71,8 @@ class Fetcher:
     @contextmanager
     def progress(self, label: str) -> Iterator[Report]:
         """A bar on standard error, if this is the terminal."""
-        log.info("Downloading %s", label)
         if not self._show_progress:
+            log.info("Downloading %s", label)
             yield lambda done, total: None
             return
         from rich.console import Console

@@ -69,7 +69,7 @@ class Model(ABC):
             batch,
             beam_size=BEAM,
             num_hypotheses=BEAM,
-            max_batch_size=16,  # it sorts by length, so short sentences aren't padded to long ones
+            max_batch_size=32,  # it sorts by length, so short sentences aren't padded to long ones
             max_decoding_length=32 + 3 * max(map(len, batch)),
             **options,
         )

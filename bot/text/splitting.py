@@ -10,6 +10,8 @@ from icu4py.locale import Locale
 from bot.text import languages, words
 
 _LETTER = regex.compile(r"\p{L}")
+_LAST_LETTER = regex.compile(r"(?r)\p{L}")
+_MAY_BREAK = regex.compile(r"[\p{Sentence_Terminal}\]].")
 # Searched backwards from a possible end: initials, "z. B.", "3. Mai", and what CLDR's lists lack.
 _ABBREVIATED = regex.compile(
     r"""(?rx) (?:
@@ -29,21 +31,24 @@ _BEFORE_LOWER_CASE = regex.compile(r"(?<!\.)\. +(?=\p{Ll})")
 
 def sentences(line: str, language: str) -> list[str]:
     """Like `words.sentences`, but aware of abbreviations, markers and chat without capitals."""
+    if not _MAY_BREAK.search(line):
+        return [line]
     base = languages.base(language)
     possible = set(accumulate(map(len, words.sentences(line))))
     likely = set(accumulate(map(len, SentenceBreaker(line, _with_abbreviations(base)))))
     # Elsewhere, a full stop before a small letter mostly ends an abbreviation.
     if base == "en" or line[:1].islower():
-        likely |= {match.end() for match in _BEFORE_LOWER_CASE.finditer(line)}
-    possible |= likely | {match.end() for match in _AFTER_MARKER.finditer(line)}
+        likely |= {m.end() for m in _BEFORE_LOWER_CASE.finditer(line)}
+    possible |= likely | {m.end() for m in _AFTER_MARKER.finditer(line)}
     found: list[str] = []
-    start = 0
+    start, last_letter = 0, match.start() if (match := _LAST_LETTER.search(line)) else -1
     for end in sorted(possible):
         is_end = end in likely and not _ABBREVIATED.match(line, 0, end)
         if line[end - 1] == "[":  # ICU takes a bracket to close the sentence before it
             end -= 1
-        worded = _LETTER.search(line, start, end) and _LETTER.search(line, end)
-        if worded and (is_end or _OPENER.match(line, end)):
+        if end > last_letter:
+            break
+        if (is_end or _OPENER.match(line, end)) and _LETTER.search(line, start, end):
             found.append(line[start:end])
             start = end
     return [*found, line[start:]]

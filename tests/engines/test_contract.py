@@ -44,6 +44,12 @@ async def test_it_translates(engine, name, to):
     assert status.third_party == (name not in (*LOCAL, "llm", "libretranslate"))
 
 
+@pytest.mark.parametrize("name", ["t5", "apertium"], indirect=True)
+def test_it_works_on_the_event_loop_of_the_real_command(starling, name, to):
+    done = starling("translate", "--from", "en", "--to", to, "Good morning", STARLING_ENGINES=name)
+    assert GOOD_MORNING[name] in done.stdout
+
+
 async def test_its_check_passes(engine):
     (answer,) = await engine.pool.check()
     assert answer.texts
