@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from telegram.error import Forbidden, TelegramError
 from telegram.ext import ExtBot
 
-from bot.corpus.database import Database
+from bot.corpus.database import Database, StorageError
 from bot.engines.speech import Transcriber
 from bot.notes import StarlingError
 from bot.service.access import Access
@@ -69,9 +69,16 @@ def logged() -> Iterator[None]:
     """Ends a failure that there is nobody left to tell of."""
     try:
         yield
-    except Forbidden:
+    except Exception as error:
+        report(error)
+
+
+def report(error: Exception) -> None:
+    if isinstance(error, Forbidden):
         log.debug("The bot was blocked, or removed from a group.")
-    except (TelegramError, StarlingError) as error:
+    elif isinstance(error, StorageError):
+        log.error("%s", error)
+    elif isinstance(error, TelegramError | StarlingError):
         log.warning("A reply was not delivered: %s.", type(error).__name__)
-    except Exception:
-        log.exception("A fault in Starling:")
+    else:
+        log.error("A fault in Starling:", exc_info=error)

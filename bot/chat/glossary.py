@@ -5,8 +5,7 @@ import zlib
 
 from bot.chat import importing, languages
 from bot.chat.markup import Text, code
-from bot.chat.taps import number
-from bot.chat.turn import Turn, grid
+from bot.chat.turn import Turn, grid, number
 from bot.corpus.glossary import Entry
 from bot.notes import Note, StarlingError
 from bot.records import Pair, Term

@@ -2,15 +2,16 @@
 
 from bot.chat import languages
 from bot.chat.markup import Text, bold, clipped, italic
-from bot.chat.turn import Turn
+from bot.chat.turn import Turn, grid, number
 from bot.notes import Note, StarlingError
 from bot.records import Pair, Request
-from bot.service import lexicon
+from bot.service import lexicon, rulebook
 from bot.service.lexicon import Translation
 from bot.service.translator import directions
 from bot.text.words import words
 
-EXAMPLE_CHARACTERS = 120
+PAGE_SIZE = 8
+SHOWN_CHARACTERS = 110
 
 
 async def footer(turn: Turn, request: Request) -> Text:
@@ -42,10 +43,39 @@ async def word(turn: Turn, typed: str) -> None:
 
 def _entry(turn: Turn, found: Translation) -> Text:
     via = found.pivot and turn.tell(Note("through {language}", language=turn.language(found.pivot)))
-    example = "".join(f"\n{clipped(side, EXAMPLE_CHARACTERS)}" for side in found.example or ())
+    example = "".join(f"\n{clipped(side, SHOWN_CHARACTERS)}" for side in found.example or ())
     return [bold(found.text), f" · {found.uses}×", f" · {via}" if via else "", italic(example)]
 
 
-async def rules(turn: Turn, typed: str) -> None: ...
-async def rules_page(turn: Turn, typed: str) -> None: ...
-async def remove_rule(turn: Turn, typed: str) -> None: ...
+async def rules(turn: Turn, _: str) -> None:
+    await rules_page(turn, "0")
+
+
+async def rules_page(turn: Turn, wanted: str) -> None:
+    page = number(wanted)
+    found, total = await rulebook.page(turn.database, turn.chat, page * PAGE_SIZE, PAGE_SIZE)
+    if not found:
+        none = Note("No rules yet. I learn them from your picks, edits and imports.")
+        await (rules_page(turn, "0") if page else turn.show(none))
+        return
+    listed = list(enumerate(found, 1))
+    deletes = [turn.button(f"🗑 {place}", "unrule", rule.id, page) for place, rule in listed]
+    await turn.show(
+        Note("Rules: {count}. A number in braces is copied, and … is translated.", count=total),
+        *(_rule(turn, place, rule) for place, rule in listed),
+        keyboard=[*grid(deletes, 4), turn.pager("rules", page, -(-total // PAGE_SIZE))],
+    )
+
+
+async def remove_rule(turn: Turn, rule: str, page: str) -> None:
+    await turn.require_admin()
+    await rulebook.delete(turn.database, turn.chat, number(rule))
+    await turn.acknowledge(Note("Deleted"))
+    await rules_page(turn, page)
+
+
+def _rule(turn: Turn, place: int, rule: rulebook.Learned) -> Text:
+    source, target = (clipped(side, SHOWN_CHARACTERS) for side in (rule.source, rule.target))
+    if rule.is_rewrite:
+        return [f"{place}. {turn.tell(Note('Instead of {words}:', words=source))}\n", bold(target)]
+    return [f"{place}. {source}\n", bold(target)]

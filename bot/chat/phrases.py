@@ -2,8 +2,7 @@
 
 from bot.chat import markup
 from bot.chat.markup import Text
-from bot.chat.taps import number
-from bot.chat.turn import Turn, grid
+from bot.chat.turn import Turn, grid, number
 from bot.notes import Note, StarlingError
 from bot.service import browsing, picks, statistics
 

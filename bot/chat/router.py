@@ -1,7 +1,6 @@
 """Takes an update through the access check to its handler, and tells the user of any failure."""
 
 import inspect
-import logging
 import re
 import time
 
@@ -9,7 +8,7 @@ from telegram import CallbackQuery, ChatMemberUpdated, Message, Update
 from telegram.error import ChatMigrated, Forbidden
 
 from bot.chat import exporting, groups, inline, messages, operators
-from bot.chat.app import App, logged
+from bot.chat.app import App, logged, report
 from bot.chat.commands import BUTTONS, COMMANDS
 from bot.chat.turn import Turn
 from bot.corpus.database import StorageError
@@ -18,8 +17,6 @@ from bot.corpus.updates import Raw
 from bot.notes import Note, StarlingError
 from bot.records import Chat, Preferences
 from bot.service import chats, picks
-
-log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
 
@@ -77,8 +74,8 @@ async def _answer(turn: Turn, update: Update) -> None:
             await turn.warn(error.note)
     except ChatMigrated as moved:
         await turn.app.access.move(turn.chat_id, moved.new_chat_id)
-    except Exception:
-        log.exception("Update %d failed:", update.update_id)
+    except Exception as error:
+        report(error)
         if turn.message:
             await turn.warn(Note("Something went wrong. Please try again."))
     await turn.acknowledge()

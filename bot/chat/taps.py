@@ -6,7 +6,7 @@ from prometheus_client import Counter
 
 from bot.chat import conversation, replying, views
 from bot.chat.markup import Text, italic
-from bot.chat.turn import Turn
+from bot.chat.turn import Turn, number
 from bot.notes import Note, StarlingError
 from bot.records import Offer
 from bot.service import picks
@@ -17,13 +17,6 @@ PICKS = Counter("starling_picks", "Picks, by the place of the chosen row.", ["ro
 
 async def offered(turn: Turn, offer_id: str) -> Offer:
     return await picks.offer(turn.database, turn.chat, number(offer_id))
-
-
-def number(text: str) -> int:
-    """A client can send any data for a button, so none is trusted."""
-    if not (text.isascii() and text.isdigit() and len(text) < 18):
-        raise picks.Expired
-    return int(text)
 
 
 def row_text(offer: Offer, place: str) -> str:

@@ -22,7 +22,7 @@ from bot.chat.app import App
 from bot.corpus.database import Database
 from bot.notes import Note, StarlingError
 from bot.records import OWNER, Chat
-from bot.service import chats
+from bot.service import chats, picks
 from bot.text import languages
 
 Keyboard = Sequence[Sequence[InlineKeyboardButton]]
@@ -176,6 +176,13 @@ class Turn:
         return markup.messages(
             *([self.tell(block)] if isinstance(block, Note | str) else block for block in blocks)
         )
+
+
+def number(text: str) -> int:
+    """A client can send any data for a button, so none is trusted."""
+    if not (text.isascii() and text.isdigit() and len(text) < 18):
+        raise picks.Expired
+    return int(text)
 
 
 def grid(buttons: Sequence[InlineKeyboardButton], width: int) -> list[list[InlineKeyboardButton]]:

@@ -50,7 +50,7 @@ def gather(
 
 def checked(text: str) -> str:
     """The text without space around it, unless it is empty, too long or no text at all."""
-    if not text.strip():
+    if not (text := text.strip()):
         raise StarlingError("The text is empty.")
     if len(text) > MAX_CHARACTERS:
         raise StarlingError(
@@ -60,7 +60,7 @@ def checked(text: str) -> str:
         )
     if _UNDECODED.search(text):
         raise StarlingError("The text is not valid UTF-8.")
-    return text.strip()
+    return text
 
 
 def shortlist(rows: list[Row]) -> list[Row]:

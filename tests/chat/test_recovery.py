@@ -209,7 +209,7 @@ async def test_unpicked_messages_are_deleted_after_seven_days(launch):
 
     assert "expired" in await person.tap(unpicked, "Use 1")
     with opened(world) as db:
-        assert "parcel" not in "".join(db.iterdump())
+        assert db.execute("SELECT count(*) FROM offers").fetchone() == (0,)
     assert FORMAL in await person.corpus()
     await person.tap(picked, "Undo")
     assert await person.corpus() == ""

@@ -80,7 +80,7 @@ async def test_formality_outranks_an_earlier_pick_and_the_cache(world):
 async def test_a_glossary_term_puts_its_row_first_and_warns_of_the_others(world):
     person, source = world.person(), "Your ticket is closed"
     wanted = "Ihr Vorgang ist geschlossen"
-    world.teach(source, dict.fromkeys(ENGINES, "Ihr Ticket ist geschlossen") | {"azure": wanted})
+    world.teach(source, dict.fromkeys(ENGINES, "Ihr Ticket ist geschlossen") | {"llm": wanted})
 
     added = await person.ask("/glossary ticket = Vorgang")
     sent = await person.translate(source)

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 import pytest_asyncio
@@ -18,7 +20,8 @@ pytestmark = [
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def world(tmp_path_factory):
     model = tmp_path_factory.mktemp("whisper")
-    whisper.convert(model)
+    # A process of its own, since the tests' process may not reach the model hub.
+    subprocess.run([sys.executable, "-P", whisper.__file__, model], check=True)
     settings = {"STARLING_VOICE_MODEL": str(model), "STARLING_VOICE_SECONDS": "8"}
     async with running(tmp_path_factory.mktemp("world"), **settings) as world:
         yield world

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 from io import BytesIO
 from pathlib import Path
 from types import SimpleNamespace
@@ -62,3 +63,7 @@ def voice_note(text):
         for frame in [*spoken.decode(audio=0), None]:
             packed.mux(stream.encode(frame))
     return note.getvalue()
+
+
+if __name__ == "__main__":
+    convert(sys.argv[1])
