@@ -1,13 +1,30 @@
 """Which stored translations of this very text are offered again, and with what claim."""
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import NamedTuple
 
 from bot.notes import Note
-from bot.ranking.rows import Claim, Recalled
 from bot.records import Phrase, Request
 from bot.text.words import squeeze
 
 MAX_RECALLED = 3
+
+
+class Claim(IntEnum):
+    """Why a remembered wording should come first, strongest first."""
+
+    CHOSEN = 4
+    CHOSEN_IN_OTHER_CASE = 3
+    IMPORTED = 2
+    IMPORTED_IN_OTHER_CASE = 1
+    NONE = 0
+
+
+class Recalled(NamedTuple):
+    text: str
+    claim: Claim
+    reason: Note
 
 
 def recall(
@@ -25,7 +42,7 @@ def recall(
             # However often someone picked, only their latest choice speaks.
             speaker = (phrase.origin == "import", phrase.user, claim)
             latest.setdefault(speaker, Recalled(wording, claim, reason))
-    return sorted(latest.values(), key=lambda recalled: recalled.claim)[:MAX_RECALLED]
+    return sorted(latest.values(), key=lambda recalled: -recalled.claim)[:MAX_RECALLED]
 
 
 def _claim(request: Request, user: int, phrase: Phrase, exact: bool) -> tuple[Claim, Note]:

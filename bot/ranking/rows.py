@@ -2,32 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import NamedTuple
 
 from bot.notes import Note
 from bot.ranking import checks, wishes
-from bot.records import MEMORY, Request, Row
+from bot.records import Request, Row
 from bot.text.words import squeeze
 
 # Scores closer than this are a tie, which the engines' own order settles.
 SCORE_DIGITS = 9
-
-
-class Claim(IntEnum):
-    """Why a remembered wording should come first, strongest first."""
-
-    CHOSEN = 0
-    CHOSEN_IN_OTHER_CASE = 1
-    IMPORTED = 2
-    IMPORTED_IN_OTHER_CASE = 3
-    NONE = 4
-
-
-class Recalled(NamedTuple):
-    text: str
-    claim: Claim
-    reason: Note
 
 
 @dataclass(slots=True)
@@ -36,16 +18,19 @@ class Draft:
 
     text: str
     engines: list[str] = field(default_factory=list)
-    claim: Claim = Claim.NONE
+    chosen: bool = False  # the user's own latest pick for this very text
+    claim: int = 0  # of a remembered wording to come first among the sound rows
+    faults: tuple[Note, ...] = ()
+    unmet: tuple[Note, ...] = ()
     score: float = 0.0
     reasons: list[Note] = field(default_factory=list)
 
 
-def merge(candidates: Mapping[str, str], recalled: Sequence[Recalled]) -> list[Draft]:
+def merge(candidates: Mapping[str, str], remembered: Sequence[Draft]) -> list[Draft]:
     """One draft for each wording. A remembered text keeps its own spacing."""
     drafts: dict[tuple[str, ...], Draft] = {}
-    for text, claim, reason in recalled:
-        drafts.setdefault(_wording(text), Draft(text, [MEMORY], claim, reasons=[reason]))
+    for draft in remembered:
+        drafts.setdefault(_wording(draft.text), draft)
     for engine, text in candidates.items():
         draft = drafts.setdefault(_wording(text), Draft(text))
         if engine not in draft.engines:
@@ -53,30 +38,36 @@ def merge(candidates: Mapping[str, str], recalled: Sequence[Recalled]) -> list[D
     return list(drafts.values())
 
 
-def arrange(request: Request, drafts: Sequence[Draft], pinned: str | None) -> list[Row]:
+def check(request: Request, drafts: Sequence[Draft]) -> None:
     texts = [draft.text for draft in drafts]
-    faults, unmet = checks.faults(request, texts), wishes.unmet(request, texts)
-    places = [
-        (
-            draft.claim != Claim.CHOSEN,
-            len(faults[i]),
-            len(unmet[i]),
-            draft.claim,
+    found = zip(drafts, checks.faults(request, texts), wishes.unmet(request, texts), strict=True)
+    for draft, faults, unmet in found:
+        draft.faults, draft.unmet = faults, unmet
+
+
+def arrange(drafts: Sequence[Draft], pinned: str | None) -> list[Row]:
+    """Best first. The first row is the answer, so it alone has three stars, even in a tie."""
+
+    def place(draft: Draft) -> tuple[float, ...]:
+        return (
+            not draft.chosen,
+            len(draft.faults),
+            len(draft.unmet),
+            -draft.claim,
             pinned not in draft.engines,
             -round(draft.score, SCORE_DIGITS),
         )
-        for i, draft in enumerate(drafts)
-    ]
-    order = sorted(range(len(drafts)), key=places.__getitem__)
+
+    ordered = sorted(drafts, key=place)
     rows = []
-    for i in order:
-        draft = drafts[i]
-        stars = 3 if i == order[0] else 1 if places[i] == places[order[-1]] else 2
-        if faults[i]:
-            stars = min(stars, 2 if i == order[0] else 1)
+    for draft in ordered:
+        if draft is ordered[0]:
+            stars = 2 if draft.faults else 3
+        else:
+            stars = 1 if draft.faults or place(draft) == place(ordered[-1]) else 2
         pin = [Note("You pinned {engine}.", engine=e) for e in draft.engines if e == pinned]
-        reasons = (*pin, *draft.reasons)
-        rows.append(Row(draft.text, tuple(draft.engines), stars, faults[i] + unmet[i], reasons))
+        problems, reasons = draft.faults + draft.unmet, (*pin, *draft.reasons)
+        rows.append(Row(draft.text, tuple(draft.engines), stars, problems, reasons))
     return rows
 
 

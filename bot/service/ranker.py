@@ -1,19 +1,17 @@
 """Joins the ranking to what the corpus holds: evidence for a message, and taste from picks."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import fmean, median
 
-from fastchrf import pairwise_chrf
+import numpy as np
 
 from bot.corpus import recall
 from bot.corpus.database import Database, Db
 from bot.learning import memory
-from bot.notes import Note
-from bot.ranking import bleu, rows
-from bot.records import MEMORY, RULES, Chat, Pair, Phrase, Request, Row
-from bot.text.words import tokens
+from bot.ranking import reasons, rows, score, votes
+from bot.ranking.taste import Taste
+from bot.records import MEMORY, Chat, Pair, Phrase, Request, Row
+from bot.service import tastes
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,15 +19,15 @@ class Evidence:
     user: int
     same: list[Phrase]
     nearest: list[Phrase]
-    picks: list[Phrase]
+    taste: Taste
 
 
 def gather(db: Db, chat: Chat, user: int, request: Request) -> Evidence:
     return Evidence(
         user,
-        recall.same_source(db, chat.id, request.pair, request.text),
+        recall.remembered(db, chat.id, user, request),
         recall.nearest(db, chat.id, request.pair, request.text),
-        [p for p in recall.recent(db, chat.id, request.pair, 10) if p.user == user],
+        tastes.load(db, chat.id, request.pair, user),
     )
 
 
@@ -37,40 +35,40 @@ def rank(
     request: Request, candidates: Mapping[str, str], evidence: Evidence, pinned: str | None
 ) -> list[Row]:
     """Every wording, best first, with the chat's memory among them."""
-    answers = {e: t for e, t in candidates.items() if "#" not in e and e not in (MEMORY, RULES)}
-    drafts = rows.merge(candidates, memory.recall(request, evidence.user, evidence.same, answers))
+    answers = {engine: text for engine, text in candidates.items() if votes.is_vote(engine)}
+    remembered = [
+        rows.Draft(text, [MEMORY], claim == memory.Claim.CHOSEN, claim, reasons=[reason])
+        for text, claim, reason in memory.recall(request, evidence.user, evidence.same, answers)
+    ]
+    drafts = rows.merge(candidates, remembered)
     if not drafts:
         return []
-    texts = [draft.text for draft in drafts]
-    agreement = pairwise_chrf([texts], [list(answers.values()) or texts])[0]
-    split = [tokens(text) for text in texts]
-    most = bleu.clipping(tokens(phrase.target) for phrase in evidence.nearest)
-    liked: Counter[str] = Counter()
-    for pick in evidence.picks:
-        chosen = set(tokens(pick.target))
-        for row in pick.shown:
-            liked.update(chosen - set(tokens(row.text)))
-            liked.subtract(set(tokens(row.text)) - chosen)
-    for draft, agreed, words in zip(drafts, agreement, split, strict=True):
-        overlap = bleu.bleu(words, most, median(map(len, split)))
-        draft.score = fmean(agreed) + overlap / 10 + 3 * sum(liked[word] for word in set(words))
-        draft.score += 30 * (RULES in draft.engines)
-        if (votes := len(answers.keys() & draft.engines)) > 1:
-            draft.reasons.append(
-                Note("{votes} of {engines} engines agree.", votes=votes, engines=len(answers))
-            )
-        if most:
-            draft.reasons.append(Note("BLEU against your phrases: {bleu}.", bleu=round(overlap)))
-    return rows.arrange(request, drafts, pinned)
+    rows.check(request, drafts)
+    examples = [_example(request, phrase, evidence.user) for phrase in evidence.nearest]
+    measures = score.measure(drafts, request.pair.target, evidence.taste, examples)
+    scores = score.expected(np.array(measures.terms), measures.similarity).tolist()
+    explained = reasons.explain(measures, evidence.taste)
+    for draft, value, notes in zip(drafts, scores, explained, strict=True):
+        draft.score = value
+        draft.reasons += notes
+    return rows.arrange(drafts, pinned)
 
 
 def learn(db: Db, chat: Chat, pick: Phrase) -> None:
     """Runs in the transaction that stored the pick."""
+    tastes.add(db, chat.id, pick)
 
 
 def unlearn(db: Db, chat: Chat, phrase: Phrase) -> None:
     """Runs in the transaction that removed the phrase."""
+    tastes.remove(db, chat.id, phrase)
 
 
 async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     """Catches up after many phrases came or went at once."""
+    await tastes.rebuild(database, chat.id, pair)
+
+
+def _example(request: Request, phrase: Phrase, user: int) -> score.Example:
+    likeness = recall.likeness(request.text, phrase.source)
+    return score.Example(phrase.target, likeness, phrase.origin != "import" and phrase.user != user)
