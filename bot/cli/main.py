@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
-from bot.cli import check, lexicon, rank, run, translate
+from bot.cli import backup, check, exporting, importing, lexicon, rank, run, translate
 
 app = typer.Typer(
     help="Asks every translation engine at once, ranks the answers and learns from your picks.\n\n"
@@ -26,7 +26,10 @@ def _start(context: typer.Context) -> None:
 app.command("run")(run.command)
 app.command("chat")(translate.chat)
 app.command("translate")(translate.command)
+app.command("import")(importing.command)
+app.command("export")(exporting.command)
 app.command("lexicon")(lexicon.command)
+app.command("backup")(backup.command)
 app.command("check")(check.command)
 app.command("rank")(rank.command)
 

@@ -1,0 +1,1 @@
+"""Phrases to and from files. Readers and writers stream, and know nothing of the store."""

@@ -1,0 +1,68 @@
+"""The half of an import that needs no database, and so can run in a process of its own."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from bot.corpus import glossary, imports
+from bot.corpus.formats import files
+from bot.corpus.formats.reading import Reading, Skip
+from bot.notes import StarlingError
+from bot.records import Pair, Phrase, Term
+from bot.service.candidates import MAX_CHARACTERS
+
+MAX_PHRASES = 5_000_000
+MAX_DIRECTIONS = 200  # each is learned on its own afterwards
+BATCH_ROWS = 500
+BATCH_CHARACTERS = 100_000
+
+T = TypeVar("T")
+# Rows, how the reading stands, and the directions so far.
+Batch = tuple[list[T], Reading, tuple[Pair, ...]]
+
+
+def rows(path: Path, reading: Reading, chat: int) -> Generator[Batch[imports.Prepared], None, None]:
+    return _batches(path, reading, partial(imports.prepare, chat), MAX_PHRASES, MAX_CHARACTERS)
+
+
+def terms(path: Path, reading: Reading) -> Generator[Batch[tuple[Pair, Term]], None, None]:
+    return _batches(
+        path,
+        reading,
+        lambda p: (p.pair, Term(p.source, p.target)),
+        glossary.MAX_ENTRIES,
+        glossary.MAX_CHARACTERS,
+    )
+
+
+def _batches(
+    path: Path, reading: Reading, prepare: Callable[[Phrase], T], most: int, longest: int
+) -> Generator[Batch[T], None, None]:
+    batch: list[T] = []
+    pairs: dict[Pair, None] = {}
+    characters = 0
+    for count, phrase in enumerate(files.read(path, reading), 1):
+        if count > most or len(pairs) > MAX_DIRECTIONS:
+            raise StarlingError(
+                "A file may hold {pairs} pairs in {directions} directions at most. Split it.",
+                pairs=most,
+                directions=MAX_DIRECTIONS,
+            )
+        phrase.source, phrase.target = phrase.source.strip(), phrase.target.strip()
+        if not phrase.source or not phrase.target:
+            reading.skip(Skip.EMPTY)
+        elif len(phrase.source) > longest or len(phrase.target) > longest:
+            reading.skip(Skip.LONG)
+        else:
+            pairs[phrase.pair] = None
+            batch.append(prepare(phrase))
+            characters += len(phrase.source) + len(phrase.target)
+            characters += sum(len(row.text) for row in phrase.shown)
+            if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+                yield batch, reading, tuple(pairs)
+                batch, characters = [], 0
+    if not pairs and not reading.skipped:
+        raise StarlingError("The file holds no phrases.")
+    reading.done = 1
+    yield batch, reading, tuple(pairs)
