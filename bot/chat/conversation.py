@@ -80,7 +80,7 @@ def excuse(turn: Turn, translation: Translation) -> Text:
     """Why there is no row, and what to do."""
     pair = views.heading(turn, translation.request.pair)
     lines = [turn.tell(Note("No engine could translate this ({pair}).", pair=pair))]
-    lines += [f"{a.engine}: {turn.tell(a.failure)}" for a in translation.failures if a.failure]
+    lines += [turn.tell(a.failure) for a in translation.failures if a.failure]
     lines.append(turn.tell(Note("See /engines, or choose other languages with /lang.")))
     return ["\n".join(lines)]
 

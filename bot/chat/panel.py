@@ -98,8 +98,10 @@ def _describe(turn: Turn, status: Status, share: float | None) -> Text:
         facts.append(Note("{milliseconds} ms", milliseconds=round(1000 * status.seconds)))
     if share is not None:
         facts.append(Note("{percent}% of picks", percent=round(100 * share)))
-    state = Note("off") if off else status.detail or Note("ready")
-    return [bold(status.engine), f": {turn.tell(state)}\n", " · ".join(map(turn.tell, facts))]
+    line = " · ".join(map(turn.tell, facts))
+    if status.detail and not off:
+        return [bold(status.engine), f": {line}\n⚠️ {turn.tell(status.detail)}"]
+    return [bold(status.engine), f": {turn.tell(Note('off') if off else Note('ready'))} · {line}"]
 
 
 def _ticked(turn: Turn, label: Note, on: bool) -> str:

@@ -34,6 +34,25 @@ async def remove(turn: Turn, phrase: str, before: str) -> None:
 
 async def stats(turn: Turn, _: str) -> None:
     summary = await statistics.summary(turn.database, turn.chat)
+    if not summary.phrases:
+        await turn.say(Note("No phrases yet."))
+        return
+    size = Note("Phrases: {phrases}. Picks: {picks}.", phrases=summary.phrases, picks=summary.picks)
+    if summary.first_row is None:
+        await turn.say(size)
+        return
+    legend = Note(
+        "The bars are each engine's share of picks. The line is how often the first row was "
+        "used: {percent}% in all.",
+        percent=round(100 * summary.first_row),
+    )
+    await turn.app.bot.send_photo(
+        turn.chat_id,
+        await statistics.picture(summary),
+        f"{turn.tell(size)}\n{turn.tell(legend)}",
+        disable_notification=turn.in_group or None,
+        message_thread_id=turn.topic,
+    )
 
 
 async def _show(turn: Turn, query: str, before: int) -> None:

@@ -24,24 +24,24 @@ async def _check(settings: "Settings", database: "Database") -> bool:
 
     passed = True
 
-    def report(name: str, works: bool, detail: object) -> None:
+    def report(works: bool, detail: object) -> None:
         nonlocal passed
         passed &= works
-        print(f"{'✓' if works else '✗'} {name}: {detail}", flush=True)
+        print(f"{'✓' if works else '✗'} {detail}", flush=True)
 
     if not settings.token:
         print("- token: not set, so only the terminal works. @BotFather in Telegram gives one.")
     else:
         try:
-            report("token", True, await describe(settings))
+            report(True, f"token: {await describe(settings)}")
         except StarlingError as error:
-            report("token", False, error)
+            report(False, error)
     try:
         await database.verify()
-        report("database", True, database.path)
+        report(True, f"database: {database.path}")
     except StarlingError as error:
-        report("database", False, error)
+        report(False, error)
     async with open_translator(settings, database, lambda _: None, terminal=True) as translator:
         for answer in await translator.pool.check():
-            report(answer.engine, bool(answer.texts), answer.failure or answer.texts[0])
+            report(bool(answer.texts), answer.failure or f"{answer.engine}: {answer.texts[0]}")
     return passed

@@ -123,7 +123,11 @@ class Conversation:
             await self._change(**preferences.engines(typed, self.chat.preferences, pool.names))
         used = self.translator.engines(self.chat, pair)
         return "\n".join(
-            f"{status.engine}: {(status.detail or 'ready') if status.engine in used else 'off'}"
+            (
+                str(status.detail or f"{status.engine}: ready")
+                if status.engine in used
+                else f"{status.engine}: off"
+            )
             + " (pinned)" * (status.engine == self.chat.preferences.pinned)
             + " (sends text to a third party)" * status.third_party
             for status in pool.status(pair)

@@ -33,7 +33,7 @@ def listing(pair: Pair, rows: Sequence[Row], details: Sequence[Iterable[str]] = 
 
 
 def excuse(translation: Translation) -> str:
-    causes = [f"  {answer.engine}: {answer.failure}" for answer in translation.failures]
+    causes = [f"  {answer.failure}" for answer in translation.failures]
     return "\n".join(
         [
             f"No engine could translate this ({heading(translation.request.pair)}).",

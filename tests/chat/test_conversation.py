@@ -207,7 +207,7 @@ async def test_when_no_engine_answers_the_reply_says_why(launch):
     sent = await world.person().ask(INVOICE)
 
     assert sent.text.startswith("No engine could translate this (English → German).")
-    assert all(f"\n{name}: " in sent.text for name in ENGINES)
+    assert all(f"\n{name} " in sent.text for name in ENGINES)
     assert "/engines" in sent.text
 
 

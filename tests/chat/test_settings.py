@@ -82,6 +82,7 @@ async def test_a_glossary_term_puts_its_row_first_and_warns_of_the_others(world)
     wanted = "Ihr Vorgang ist geschlossen"
     world.teach(source, dict.fromkeys(ENGINES, "Ihr Ticket ist geschlossen") | {"llm": wanted})
 
+    await person.ask("/engines off azure")  # which is sent the term inside the text
     added = await person.ask("/glossary ticket = Vorgang")
     sent = await person.translate(source)
 
