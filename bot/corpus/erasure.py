@@ -82,6 +82,11 @@ def merge_index(db: Db, first: bool) -> bool:
     return db.total_changes - before > 1
 
 
+def rewrite(db: Db) -> None:
+    """`secure_delete` clears a row where it is, but not where it was before its page was split."""
+    db.execute("VACUUM")
+
+
 def empty_log(db: Db) -> bool:
     """Empties the write-ahead log, with its old pages, unless someone is reading from it."""
     # While this waits for a reader, nobody can write.

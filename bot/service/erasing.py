@@ -32,6 +32,7 @@ async def _purge(database: Database) -> None:
     more = await apart.write(database, erasure.merge_index, first=True)
     while more:
         more = await apart.write(database, erasure.merge_index, first=False)
+    await database.maintain(erasure.rewrite)
     deadline = time.monotonic() + READER_WAIT_SECONDS
     while not await database.maintain(erasure.empty_log):
         if time.monotonic() > deadline:

@@ -35,9 +35,13 @@ _CODE_PAGES = {
 }
 
 
-def encoding(stream: IO[bytes], tags: Iterable[str]) -> str:
-    """Unicode or a code page of these languages: left to choose from all, *très* becomes *trčs*."""
-    pages = sorted({_code_page(tag) for tag in tags if base(tag) != "en"}) or [_WESTERN]
+def code_pages(tags: Iterable[str]) -> list[str]:
+    """Those that fit the languages: left to choose from all, the library reads *très* as *trčs*."""
+    return sorted({_code_page(tag) for tag in tags if base(tag) != "en"}) or [_WESTERN]
+
+
+def encoding(stream: IO[bytes], pages: Iterable[str] = ()) -> str:
+    """A form of Unicode, or one of the code pages."""
     candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *pages]
     if match := from_bytes(_sample(stream), cp_isolation=candidates, threshold=1).best():
         return match.encoding

@@ -24,7 +24,9 @@ csv.field_size_limit(MAX_RECORD_BYTES)
 
 
 def read(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
-    reading.encoding = reading.encoding or decoding.encoding(stream, _languages(stream, reading))
+    if not reading.encoding:
+        pages = decoding.code_pages(_languages(stream, reading))
+        reading.encoding = decoding.encoding(stream, pages)
     head = list(islice(decoding.lines(stream, reading), columns.HEAD_ROWS))
     if head and "\0" in head[0]:
         raise unreadable()

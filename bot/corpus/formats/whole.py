@@ -63,7 +63,7 @@ class _Stored(_Record):
 
 
 def read_lines(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
-    reading.encoding = reading.encoding or decoding.encoding(stream, reading.pair or reading.usual)
+    reading.encoding = reading.encoding or decoding.encoding(stream)
     lines = enumerate(decoding.lines(stream, reading), 1)
     filled = ((number, line) for number, line in lines if not line.isspace())
     return _phrases(filled, _Record.model_validate_json, reading)
@@ -83,7 +83,7 @@ def read_database(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
         with path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
         try:
-            with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
+            with closing(_connect(f"{path.as_uri()}?immutable=1")) as db:
                 yield from _phrases(_stored(db, reading), _Stored.model_validate, reading)
         except sqlite3.DatabaseError:
             raise unreadable() from None
@@ -92,7 +92,7 @@ def read_database(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
 def write_database(batches: Iterable[list[Phrase]]) -> Generator[bytes, None, None]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "export")
-        with closing(sqlite3.connect(path)) as db, db:
+        with closing(_connect(path.as_uri())) as db, db:
             db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; {_TABLE}")
             for batch in batches:
                 db.executemany(
@@ -106,6 +106,11 @@ def write_database(batches: Iterable[list[Phrase]]) -> Generator[bytes, None, No
         with path.open("rb") as file:
             while chunk := file.read(MEGABYTE):
                 yield chunk
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    """A generator's steps may each run on another thread."""
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
 
 def _values(phrase: Phrase) -> tuple[Any, ...]:
