@@ -237,6 +237,8 @@ def main():
     parser.add_argument("more", type=Path, nargs="*")
     arguments = parser.parse_args()
     print(f"Loading the language model: {cpu(detection.warm):.0f} ms")
+    first = cpu(checks.faults, Request("I have 5 cats.", Pair("en", "ru")), ["У меня пять кошек."])
+    print(f"The first message after that, English to Russian: {first:.0f} ms")
     streams = list(replay(arguments.data / "replay"))
     pairs = [list(parallel(folder)) for folder in (arguments.data / "parallel", *arguments.more)]
     false_alarms(streams + pairs)
