@@ -18,6 +18,7 @@ from bot.notes import Note
 from bot.records import OWNER, Chat, Pair
 from bot.service import apart, bulk, parsing, picks
 from bot.service.bulk import sweep
+from bot.service.candidates import MAX_CHARACTERS
 
 __all__ = ["MAX_BYTES", "Report", "import_file", "sweep"]
 
@@ -78,12 +79,14 @@ async def import_file(
                     progress(read.done)
 
     if glossary:
-        terms = [t async for rows in batches(partial(parsing.terms, path, reading)) for t in rows]
+        limits = glossaries.MAX_ENTRIES, glossaries.MAX_CHARACTERS
+        parsed = batches(partial(parsing.terms, path, reading, *limits))
+        terms = [term async for rows in parsed for term in rows]
         report.added = await database.write_durably(glossaries.add_many, chat.id, terms)
     else:
         await sweep(database)
         async with bulk.alone(database, chat.id):
-            work = partial(parsing.rows, path, reading, chat.id)
+            work = partial(parsing.rows, path, reading, chat.id, MAX_CHARACTERS)
             report.added = await _store(database, chat, batches(work))
             # Even if nothing was new: the import that added them may have died before this step.
             for direction in {phrases.direction(pair): pair for pair in report.pairs}.values():

@@ -1,16 +1,18 @@
-"""The half of an import that needs no database, and so can run in a process of its own."""
+"""The half of an import that needs no database, and so can run in a process of its own.
+
+Limits come as arguments, so that this process need not load the ranking to learn them.
+"""
 
 from collections.abc import Callable, Generator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from bot.corpus import glossary, imports
+from bot.corpus import imports
 from bot.corpus.formats import files
 from bot.corpus.formats.reading import Reading, Skip
 from bot.notes import StarlingError
 from bot.records import Pair, Phrase, Term
-from bot.service.candidates import MAX_CHARACTERS
 
 MAX_PHRASES = 5_000_000
 MAX_DIRECTIONS = 200  # each is learned on its own afterwards
@@ -22,18 +24,16 @@ T = TypeVar("T")
 Batch = tuple[list[T], Reading, tuple[Pair, ...]]
 
 
-def rows(path: Path, reading: Reading, chat: int) -> Generator[Batch[imports.Prepared], None, None]:
-    return _batches(path, reading, partial(imports.prepare, chat), MAX_PHRASES, MAX_CHARACTERS)
+def rows(
+    path: Path, reading: Reading, chat: int, longest: int
+) -> Generator[Batch[imports.Prepared], None, None]:
+    return _batches(path, reading, partial(imports.prepare, chat), MAX_PHRASES, longest)
 
 
-def terms(path: Path, reading: Reading) -> Generator[Batch[tuple[Pair, Term]], None, None]:
-    return _batches(
-        path,
-        reading,
-        lambda p: (p.pair, Term(p.source, p.target)),
-        glossary.MAX_ENTRIES,
-        glossary.MAX_CHARACTERS,
-    )
+def terms(
+    path: Path, reading: Reading, most: int, longest: int
+) -> Generator[Batch[tuple[Pair, Term]], None, None]:
+    return _batches(path, reading, lambda p: (p.pair, Term(p.source, p.target)), most, longest)
 
 
 def _batches(

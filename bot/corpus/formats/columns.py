@@ -131,8 +131,9 @@ def heading(cell: str) -> str | None:
 
 
 def _headless(head: Sequence[Cells]) -> Layout:
-    filled, _ = commonest(head)
-    if len(filled) != 2:
+    filled, count = commonest(head)
+    # In a list of sentences, the few that hold a comma are not pairs.
+    if len(filled) != 2 or 2 * count < sum(bool(_filled(row)) for row in head):
         raise StarlingError(
             "I can't tell which columns hold the phrases. Head each with its language, such as en."
         )

@@ -10,7 +10,7 @@ from bot.corpus.formats.reading import MAX_RECORD_BYTES, MEGABYTE, Reading, unre
 from bot.notes import StarlingError
 from bot.text.languages import base, script
 
-SAMPLE_BYTES = 4 * MEGABYTE
+SAMPLE_BYTES = MEGABYTE // 2  # the library takes forty times as much memory
 
 _WESTERN = "cp1252"
 # What Windows saves, by language, else by script.

@@ -39,9 +39,7 @@ def _phrases(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
         if sheet.sheet_state == "visible"
     }
     headed = [sheet for sheet, head in heads.items() if columns.header(head)]
-    for sheet in (
-        headed or [sheet for sheet, head in heads.items() if columns.commonest(head)[1]][:1]
-    ):
+    for sheet in headed or [sheet for sheet, head in heads.items() if any(map(any, head))][:1]:
         yield from columns.read(_rows(sheet), reading)
 
 

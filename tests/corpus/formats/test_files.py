@@ -143,6 +143,7 @@ def test_no_outside_entity_is_read(read, tmp_path):
         ('en,fr\na,b\n"c,d\n', "line 3"),
         ('{"source": "a"}', "line 1: target"),
         ("a;b;c\nd;e;f\n", "which columns"),
+        ("Good\nYes, please\nSummer\n", "which columns"),
     ],
 )
 def test_a_bad_file_names_the_cause(read, content, cause):
