@@ -4,12 +4,11 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import aiohttp
 from telegram.error import InvalidToken, TelegramError
 from telegram.ext import ExtBot
 
 from bot.chat.pacing import Pacer
-from bot.chat.transport import Transport
+from bot.chat.transport import Transport, open_session
 from bot.notes import StarlingError
 from bot.settings import Settings
 
@@ -27,9 +26,7 @@ async def open_bot(settings: Settings, pacer: Pacer | None = None) -> AsyncItera
         raise StarlingError("STARLING_TOKEN is not set. Get a token from @BotFather in Telegram.")
     if not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
         raise StarlingError("STARLING_TOKEN is not a bot token. Those look like 123456:ABC-def.")
-    async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=256), trust_env=True
-    ) as session:
+    async with open_session(settings.telegram_url) as session:
         transport = Transport(session)
         bot: ExtBot[None] = ExtBot(
             token,

@@ -1,11 +1,24 @@
 """python-telegram-bot's requests over aiohttp: httpx's pool slows down as requests pile up."""
 
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
 import aiohttp
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
 READ_SECONDS = 20
 FILE_SECONDS = 300
+
+
+def open_session(url: str) -> aiohttp.ClientSession:
+    # With `trust_env`, aiohttp would look for a proxy on a thread at every request.
+    server = urlsplit(url)
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=256),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        proxy=None if proxy_bypass(server.netloc) else getproxies().get(server.scheme),
+    )
 
 
 class Transport(BaseRequest):
