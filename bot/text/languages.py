@@ -1,12 +1,13 @@
 """One spelling for languages: BCP 47 tags such as `de`, `pt-BR` and `zh-TW`."""
 
+import pickle
 import re
 from functools import cache, lru_cache
 
 from babel import Locale
 from babel.core import get_global
 from babel.languages import get_official_languages
-from babel.localedata import exists
+from babel.localedata import exists, resolve_locale_filename
 
 from bot.notes import StarlingError
 
@@ -101,10 +102,17 @@ def _names() -> dict[str, str]:
 
 @cache
 def _native_names() -> dict[str, str]:
-    """Kept apart from `_names` because it loads a file for each language."""
+    """Kept apart from `_names` because it reads a file for each language."""
     codes = [code for code in map(str, Locale("en").languages) if len(code) == 2 and exists(code)]
     return {
         called.casefold(): tag
         for code in codes
-        if (called := Locale(code).languages.get(code)) and (tag := _from_code(code))
+        if (called := _own_name(code)) and (tag := _from_code(code))
     }
+
+
+def _own_name(code: str) -> str | None:
+    # Straight from Babel's file: a `Locale` for each language would hold 100 MB for good.
+    with open(resolve_locale_filename(code), "rb") as file:  # noqa: PTH123
+        called: str | None = pickle.load(file).get("languages", {}).get(code)
+    return called
