@@ -43,7 +43,7 @@ def command(
         if pair and pair.source == pair.target:
             raise typer.BadParameter("--from and --to name the same language.")
         found = await chats.get(database, chat)
-        usual = found.preferences.languages or settings.languages
+        usual = found.preferences.languages or settings.languages or ("en", "de")
         found = replace(found, preferences=replace(found.preferences, languages=usual))
         with bar("Importing") as progress:
             report = await importing.import_file(

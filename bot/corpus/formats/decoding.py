@@ -1,6 +1,7 @@
 """Bytes to lines of text."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from io import TextIOWrapper
 from typing import IO
 
@@ -50,6 +51,23 @@ def encoding(stream: IO[bytes], pages: Iterable[str] = ()) -> str:
 
 def lines(stream: IO[bytes], reading: Reading) -> Iterator[str]:
     """Every line from the start, with its ending as it is."""
+    with _text(stream, reading) as text:
+        line = text.readline(MAX_RECORD_BYTES).removeprefix("\ufeff")
+        while line:
+            if len(line) >= MAX_RECORD_BYTES - 1:
+                raise unreadable()
+            yield line
+            line = text.readline(MAX_RECORD_BYTES)
+
+
+def as_utf8(stream: IO[bytes], reading: Reading, size: int) -> Iterator[bytes]:
+    with _text(stream, reading) as text:
+        while chunk := text.read(size):
+            yield chunk.encode()
+
+
+@contextmanager
+def _text(stream: IO[bytes], reading: Reading) -> Iterator[IO[str]]:
     stream.seek(0)
     try:
         text = TextIOWrapper(stream, reading.encoding, newline="")
@@ -58,12 +76,7 @@ def lines(stream: IO[bytes], reading: Reading) -> Iterator[str]:
             "I don't know the encoding “{name}”.", name=str(reading.encoding)[:40]
         ) from None
     try:
-        line = text.readline(MAX_RECORD_BYTES).removeprefix("\ufeff")
-        while line:
-            if len(line) >= MAX_RECORD_BYTES - 1:
-                raise unreadable()
-            yield line
-            line = text.readline(MAX_RECORD_BYTES)
+        yield text
     except UnicodeError:
         raise StarlingError(
             "Part of the file is not in the encoding {name}. Save it as UTF-8.", name=text.encoding

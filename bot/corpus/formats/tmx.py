@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
+from bot.corpus.formats import decoding
 from bot.corpus.formats.reading import (
     MAX_RECORD_BYTES,
     Reading,
@@ -62,14 +63,17 @@ def _elements(stream: IO[bytes], reading: Reading) -> Iterator[Any]:
     """The header and the units, each freed once it has been read."""
     parser: Any = etree.XMLPullParser(
         tag=("{*}header", "{*}tu"),
-        encoding=reading.encoding,
+        encoding="utf-8" if reading.encoding else None,
         resolve_entities="internal",  # type: ignore[arg-type]
         remove_comments=True,
         remove_pis=True,
     )
+    chunks: Iterator[bytes] = iter(lambda: stream.read(_CHUNK_BYTES), b"")
+    if reading.encoding:  # the user's word against the file's own declaration
+        chunks = decoding.as_utf8(stream, reading, _CHUNK_BYTES)
     held = 0
     try:
-        while chunk := stream.read(_CHUNK_BYTES):
+        for chunk in chunks:
             parser.feed(chunk)
             held += len(chunk)
             for _, element in parser.read_events():

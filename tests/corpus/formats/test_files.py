@@ -69,6 +69,10 @@ def test_the_code_page_follows_the_header(read, tag, page, text):
 
 def test_the_encoding_can_be_overridden(read):
     assert read(TABLE.encode("cp850"), encoding="cp850")[0][3] == "Très bien"
+    mislabelled = tmx([{"en": "Very", "fr": "Très"}], '<?xml version="1.0" encoding="UTF-16"?>')
+    assert read(mislabelled.encode("cp1252"), encoding="latin_1")[0][3] == "Très"
+    with pytest.raises(StarlingError, match="don't know the encoding"):
+        read(mislabelled, encoding="nope")
 
 
 def test_quote_marks_of_an_unquoted_tsv_are_text(read):
