@@ -17,8 +17,9 @@ class Stored(NamedTuple):
     changed: bool
     picks: bytes
     registers: bytes
-    recent: bytes
     lasting: bytes
+    recent: bytes
+    latest: bytes
 
 
 _WHOSE = "chat = ? AND direction = ? AND user = ?"
@@ -31,7 +32,7 @@ def get(db: Db, whose: Whose) -> Stored | None:
 
 
 def put(db: Db, whose: Whose, taste: Stored) -> None:
-    db.execute("REPLACE INTO tastes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*whose, *taste))
+    db.execute("REPLACE INTO tastes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*whose, *taste))
 
 
 def delete(db: Db, whose: Whose) -> None:

@@ -63,7 +63,7 @@ def count(texts: Sequence[Symbols], max_order: int) -> Grams:
 
 def unigrams(symbols: Symbols) -> Hashes:
     """The hash that `count` gives to each symbol alone."""
-    return symbols.astype(np.uint64) * _MULTIPLIER >> 64 - HASH_BITS
+    return symbols.astype(np.uint64) * _MULTIPLIER >> np.uint64(64 - HASH_BITS)
 
 
 def by_order(grams: Grams, max_order: int) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""What one pick teaches. It depends on that pick alone, so it can be worked out again and undone."""
+"""What one pick teaches. It depends on that pick alone, so an undo can work it out again."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ def lesson(pick: Phrase) -> Lesson:
         return Lesson(tally.EMPTY, 0)
     rows = [Row(target, ()) if place is None else pick.shown[place], *rivals]
     texts = [squeeze(row.text[:MAX_LETTERS]) for row in rows]
-    voices = votes.independent([row.engines for row in rows], twins=lambda *_: False)
+    voices = votes.independent([row.engines for row in rows])
     support = np.array([sum(row.values()) or 1.0 for row in voices])
     found = wording.differences(
         grams.count([grams.letters(text) for text in texts], wording.LETTER_ORDER),
@@ -56,15 +56,12 @@ def lesson(pick: Phrase) -> Lesson:
     registers = wording.registers(texts, pick.pair.target)
     weight = EDIT_WEIGHT if place is None else FIRST_ROW_WEIGHT if place == 0 else 1
 
-    # A row's chance goes by its loudest engine alone, so that a model's record stays the same
-    # when it answers under a second name.
-    chances = np.array([max(row.values(), default=0.0) for row in voices])
     # Typed wording is a win for the row that it is nearest to.
     winner = 0
     if place is None:
         winner = 1 + int((abs(found.excess[1:] - found.excess[0]) @ found.weights).argmin())
     # A row that lost for its formality says nothing more about its engine.
-    chances *= registers == registers[winner]
+    chances = support * (registers == registers[winner]) * [bool(row) for row in voices]
     records = [*_records(rows, chances, winner, min(weight, 1)), *_agreements(rows)]
     learned = [tally.entries(found.keys, weight * found.excess[0], weight * found.variance)]
     if records:

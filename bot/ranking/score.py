@@ -38,21 +38,19 @@ class Terms(NamedTuple, Generic[T]):
     examples: T
     examples_formality: T
     bleu: T
-    broken: T
 
 
 # From `benchmarks/ranking.py --fit`, rounded.
 WEIGHTS = Terms(
     votes=0.85,
-    engines=1.7,
-    recent_engines=1.3,
-    wording=0.2,
-    recent_wording=0.04,
-    formality=1.5,
-    examples=0.15,
-    examples_formality=1.0,
+    engines=1.1,
+    recent_engines=1.2,
+    wording=0.18,
+    recent_wording=0.05,
+    formality=1.2,
+    examples=0.08,
+    examples_formality=1.5,
     bleu=1.0,
-    broken=-1.0,
 )
 _WEIGHTS = np.array(WEIGHTS)
 
@@ -94,7 +92,10 @@ def measure(
     voices = votes.independent([draft.engines for draft in drafts], taste.twins)
     engines = list(dict.fromkeys(engine for row in voices for engine in row))
     shares = np.array([[row.get(engine, 0) for row in voices] for engine in engines])
-    support, records = shares.sum(0), taste.records(engines)
+    support = shares.sum(0)
+    # A lesson knows no twins, so it expected more wins of their rows than were due.
+    claimed = [sum(row.values()) for row in votes.independent([d.engines for d in drafts])]
+    records = taste.records(engines, due=(support / claimed)[shares.argmax(1)])
     lasting_record, recent_record = np.log(records @ shares / support)
 
     found = wording.differences(letters, words, support / support.sum())
@@ -124,7 +125,6 @@ def measure(
         examples=_echoes(letters, rows, trust) / spread,
         examples_formality=registers * shared_leaning,
         bleu=np.zeros(rows) if bleu is None else bleu * min(rights),
-        broken=np.array([bool(draft.faults) for draft in drafts], float),
     )
     by_engine = dict(zip(engines, records[0].tolist(), strict=True))
     return Measures(terms, metrics.chrf(letters, rows), voices, by_engine, split[:rows], bleu)

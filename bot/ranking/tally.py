@@ -13,25 +13,27 @@ Tally = Ints
 
 EMPTY: Tally = np.zeros((3, 0), np.int32)
 _UNIT = 240
+_NEGATED = np.array([[1], [-1], [-1]], np.int32)
 
 
 def entries(keys: ArrayLike, surplus: ArrayLike, evidence: ArrayLike) -> Tally:
-    """Something to be summed by `total`; its keys may repeat, in any order."""
+    """Something to be summed by `changed`; its keys may repeat, in any order."""
     amounts = np.rint(np.array([surplus, evidence]) * _UNIT)
-    return np.vstack([keys, amounts]).astype(np.int32)
+    return np.concatenate([[keys], amounts]).astype(np.int32)
 
 
-def total(added: Iterable[Tally], removed: Iterable[Tally] = ()) -> Tally:
-    negative = np.array([[1], [-1], [-1]], np.int32)
-    joined = np.hstack([EMPTY, *added, *(part * negative for part in removed)])
+def changed(tally: Tally, added: Iterable[Tally], removed: Iterable[Tally]) -> Tally:
+    """Keys whose sums come to nothing are dropped, so a removed part leaves no trace."""
+    joined = np.concatenate([tally, *added, *(part * _NEGATED for part in removed)], axis=1)
     if not joined.size:
         return EMPTY
+    # A stable sort is quick on keys that are mostly in order already.
     joined = joined.take(joined[0].argsort(kind="stable"), axis=1)
-    sums = joined.cumsum(1, dtype=np.int32)
     last = np.append(joined[0, 1:] != joined[0, :-1], True)
-    summed = np.diff(sums.compress(last, axis=1), prepend=np.int32(0))
-    summed[0] = joined[0, last]
-    return summed.compress(summed[1:].any(0), axis=1)
+    summed: Tally = joined.cumsum(1, dtype=np.int32).compress(last, axis=1)
+    summed[1:, 1:] -= summed[1:, :-1]
+    summed[0] = joined[0].compress(last)
+    return summed.compress((summed[1] | summed[2]).astype(bool), axis=1)
 
 
 def look_up(tally: Tally, keys: Ints) -> Floats:

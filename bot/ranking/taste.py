@@ -4,7 +4,7 @@ It is the same for the same picks, whatever was added and removed on the way.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,60 +15,58 @@ from bot.ranking.grams import Floats
 from bot.ranking.lessons import FIRST_ENGINE_KEY, FIRST_TWIN_KEY, Lesson, engine_key, twin_key
 from bot.ranking.tally import Ints, Tally
 
-LASTING_PICKS = 1000
-RECENT_PICKS = 10
+# The lasting and the recent picks score a row. The latest tell whether the user has changed.
+WINDOWS = LASTING_PICKS, RECENT_PICKS, LATEST_PICKS = 1000, 40, 10
 
-# Evidence for no preference that everything starts with, in picks.
+# The evidence for no preference that everything starts with.
 WORDING_PRIOR = 1.5
 ENGINE_PRIOR = 6
 REGISTER_DECAY = 0.7  # what a pick's formality counts, beside the next pick that showed one
 TWIN_SHARE = 0.83  # five of five messages, or five in six in the long run
-CONTRADICTION = -0.6  # met by 1% of messages in the replay streams, where nobody changes taste
+CONTRADICTION = -0.6  # met by about 1% of messages in the replay streams
 
 
 @dataclass(frozen=True, eq=False)
 class Taste:
-    picks: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))  # newest first
-    registers: NDArray[np.int8] = field(default_factory=lambda: np.zeros(0, np.int8))  # of each
-    recent: Tally = field(default_factory=lambda: tally.EMPTY)
-    lasting: Tally = field(default_factory=lambda: tally.EMPTY)
+    picks: NDArray[np.int64]  # phrase ids, newest first
+    registers: NDArray[np.int8]  # of each pick
+    tallies: Sequence[Tally]  # for each window
     leaning: float = 0  # from -1, informal, to 1, formal
-    changed: bool = False  # the recent picks contradict the older ones, which are set aside
+    changed: bool = False  # the latest picks contradict the older ones, which are set aside
 
     def needs(self, picks: Sequence[int]) -> set[int]:
         """The picks whose lessons `moved` reads."""
         had = self.picks.tolist()
-        return ({*picks} ^ {*had}) | ({*picks[:RECENT_PICKS]} ^ {*had[:RECENT_PICKS]})
+        return {pick for size in WINDOWS for pick in {*picks[:size]} ^ {*had[:size]}}
 
     def moved(self, picks: Sequence[int], lessons: Mapping[int, Lesson]) -> "Taste":
         """The taste for these picks instead."""
-
-        def summed(before: Tally, size: int) -> Tally:
-            old, new = {*self.picks[:size].tolist()}, {*picks[:size]}
-            added = [lessons[pick].tally for pick in new - old]
-            return tally.total([before, *added], [lessons[pick].tally for pick in old - new])
-
-        known = dict(zip(self.picks.tolist(), self.registers.tolist(), strict=True))
+        had, tallies = self.picks.tolist(), []
+        for size, before in zip(WINDOWS, self.tallies, strict=True):
+            old, new = {*had[:size]}, {*picks[:size]}
+            added, removed = ([lessons[p].tally for p in ids] for ids in (new - old, old - new))
+            tallies.append(tally.changed(before, added, removed))
+        known = dict(zip(had, self.registers.tolist(), strict=True))
         registers = [known[pick] if pick in known else lessons[pick].register for pick in picks]
-        recent, lasting = summed(self.recent, RECENT_PICKS), summed(self.lasting, LASTING_PICKS)
-        changed = _contradicts(recent, lasting)
-        ids, marks = np.array(picks, np.int64), np.array(registers, np.int8)
-        return Taste(ids, marks, recent, lasting, _leaning(registers), changed)
-
-    def _counts(self, keys: Ints) -> Floats:
-        """[window, amount, key]: the surplus and the evidence, lasting and then recent."""
-        recent = tally.look_up(self.recent, keys)
-        return np.array([recent if self.changed else tally.look_up(self.lasting, keys), recent])
+        return Taste(
+            np.array(picks, np.int64),
+            np.array(registers, np.int8),
+            tallies,
+            _leaning(registers),
+            _contradicts(tallies[-1], tallies[0]),
+        )
 
     def liking(self, keys: Ints) -> Floats:
-        """[window, key]: the log odds, roughly, that the user prefers a row with that n-gram."""
-        counts = self._counts(keys)
-        return counts[:, 0] / (counts[:, 1] + WORDING_PRIOR)
+        """[lasting or recent, key]: roughly, the log odds that a row with that n-gram wins."""
+        surplus, evidence = self._counts(keys)
+        liking: Floats = surplus / (evidence + WORDING_PRIOR)
+        return liking
 
-    def records(self, engines: Sequence[str]) -> Floats:
-        """[window, engine]: its wins, over the wins that chance would give it."""
-        counts = self._counts(np.array([engine_key(engine) for engine in engines], np.int32))
-        return 1 + counts[:, 0] / (counts[:, 1] + ENGINE_PRIOR)
+    def records(self, engines: Sequence[str], due: Floats) -> Floats:
+        """[lasting or recent, engine]: its wins, over its `due` share of those expected of it."""
+        surplus, expected = self._counts(np.array([*map(engine_key, engines)], np.int32))
+        records: Floats = (surplus + expected + ENGINE_PRIOR) / (expected * due + ENGINE_PRIOR)
+        return records
 
     def twins(self, one: str, other: str) -> bool:
         """Whether two engines write the same so often that they must be one model."""
@@ -76,9 +74,18 @@ class Taste:
 
     @cached_property
     def _twin_keys(self) -> set[int]:
-        keys = self.lasting[0, self.lasting[0].searchsorted(np.int32(FIRST_TWIN_KEY)) :]
-        same, both = tally.look_up(self.lasting, keys)
+        lasting = self.tallies[0]
+        keys = lasting[0, lasting[0].searchsorted(np.int32(FIRST_TWIN_KEY)) :]
+        same, both = tally.look_up(lasting, keys)
         return set(keys[same >= TWIN_SHARE * (both + 1)].tolist())
+
+    def _counts(self, keys: Ints) -> Floats:
+        lasting, recent, latest = self.tallies
+        windows = (latest, latest) if self.changed else (lasting, recent)
+        return np.array([tally.look_up(window, keys) for window in windows]).swapaxes(0, 1)
+
+
+NO_TASTE = Taste(np.zeros(0, np.int64), np.zeros(0, np.int8), [tally.EMPTY] * len(WINDOWS))
 
 
 def _leaning(registers: Sequence[int]) -> float:
@@ -86,16 +93,16 @@ def _leaning(registers: Sequence[int]) -> float:
     return (1 - REGISTER_DECAY) * sum(r * REGISTER_DECAY**age for age, r in enumerate(shown))
 
 
-def _contradicts(recent: Tally, lasting: Tally) -> bool:
-    """Regresses the recent picks on the older liking: 1 bears it out, and -1 reverses it."""
+def _contradicts(latest: Tally, lasting: Tally) -> bool:
+    """Regresses the latest picks on the older liking: 1 bears it out, and -1 reverses it."""
     for low, high, prior in (
         (0, FIRST_ENGINE_KEY, WORDING_PRIOR),
         (FIRST_ENGINE_KEY, FIRST_TWIN_KEY, ENGINE_PRIOR),
     ):
-        keys = recent[0, (low <= recent[0]) & (recent[0] < high)]
-        surplus, evidence = new = tally.look_up(recent, keys)
+        keys = latest[0, (low <= latest[0]) & (latest[0] < high)]
+        surplus, evidence = new = tally.look_up(latest, keys)
         old = tally.look_up(lasting, keys) - new
         liking = old[0] / (old[1] + prior)
-        if surplus @ liking < CONTRADICTION * (evidence @ liking**2 + 3 * prior):
+        if surplus @ liking < CONTRADICTION * (evidence @ liking**2 + 2 * prior):
             return True
     return False

@@ -1,5 +1,6 @@
 """How much each engine's name counts. One model is one vote, whatever it is called."""
 
+import operator
 from collections.abc import Callable, Sequence
 
 from bot.records import MEMORY, RULES
@@ -29,7 +30,7 @@ def voice(engine: str) -> float:
 
 
 def independent(
-    rows: Sequence[Sequence[str]], twins: Callable[[str, str], bool]
+    rows: Sequence[Sequence[str]], twins: Callable[[str, str], bool] = operator.eq
 ) -> list[dict[str, float]]:
     """For each row, the voice of each engine that is no repeat of another in that row.
 

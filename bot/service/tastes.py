@@ -9,7 +9,7 @@ from bot.corpus import phrases, recall, tastes
 from bot.corpus.database import Database, Db
 from bot.corpus.tastes import Stored, Whose
 from bot.ranking.lessons import Lesson, lesson
-from bot.ranking.taste import LASTING_PICKS, RECENT_PICKS, Taste
+from bot.ranking.taste import LASTING_PICKS, LATEST_PICKS, NO_TASTE, Taste
 from bot.records import Pair, Phrase
 
 # Raise it when `lesson` changes: what one version added, another can't subtract.
@@ -62,15 +62,15 @@ def _study_stale(db: Db, chat: int, direction: str) -> list[tuple[Whose, int, di
         if picks != _decoded(tastes.get(db, whose)).picks.tolist():
             stale[whose] = picks
     depth = LASTING_PICKS
-    while depth > RECENT_PICKS and sum(len(p[:depth]) for p in stale.values()) > REBUILT_PICKS:
-        depth = max(depth // 2, RECENT_PICKS)
+    while depth > LATEST_PICKS and sum(len(p[:depth]) for p in stale.values()) > REBUILT_PICKS:
+        depth = max(depth // 2, LATEST_PICKS)
     return [(who, depth, _lessons(db, chat, picks[:depth], {})) for who, picks in stale.items()]
 
 
 def _replace(db: Db, whose: Whose, depth: int, known: Mapping[int, Lesson]) -> None:
     # Read again: the user may have picked or undone since the lessons were worked out.
     picks = tastes.latest_picks(db, whose, depth)
-    _save(db, whose, Taste().moved(picks, _lessons(db, whose.chat, picks, known)))
+    _save(db, whose, NO_TASTE.moved(picks, _lessons(db, whose.chat, picks, known)))
 
 
 def _lessons(
@@ -84,19 +84,19 @@ def _save(db: Db, whose: Whose, taste: Taste) -> None:
     if not len(taste.picks):
         tastes.delete(db, whose)
         return
-    arrays = (taste.picks, taste.registers, taste.recent, taste.lasting)
+    arrays = (taste.picks, taste.registers, *taste.tallies)
     blobs = (array.tobytes() for array in arrays)
     tastes.put(db, whose, Stored(VERSION, taste.leaning, taste.changed, *blobs))
 
 
 def _decoded(stored: Stored | None) -> Taste:
     if not stored:
-        return Taste()
+        return NO_TASTE
+    tallies = (stored.lasting, stored.recent, stored.latest)
     return Taste(
         np.frombuffer(stored.picks, np.int64),
         np.frombuffer(stored.registers, np.int8),
-        np.frombuffer(stored.recent, np.int32).reshape(3, -1),
-        np.frombuffer(stored.lasting, np.int32).reshape(3, -1),
+        [np.frombuffer(tally, np.int32).reshape(3, -1) for tally in tallies],
         stored.leaning,
         bool(stored.changed),
     )

@@ -9,8 +9,9 @@ CREATE TABLE tastes (
     changed   INTEGER NOT NULL,
     picks     BLOB NOT NULL,
     registers BLOB NOT NULL,
-    recent    BLOB NOT NULL,
     lasting   BLOB NOT NULL,
+    recent    BLOB NOT NULL,
+    latest    BLOB NOT NULL,
     PRIMARY KEY (chat, direction, user)
 ) STRICT;
 
