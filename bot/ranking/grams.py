@@ -31,7 +31,7 @@ def letters(text: str) -> Symbols:
 
 
 def words(tokens: Sequence[str]) -> Symbols:
-    return np.array([zlib.crc32(token.encode()) for token in tokens], np.uint32)
+    return np.fromiter(map(zlib.crc32, map(str.encode, tokens)), np.uint32, len(tokens))
 
 
 def count(texts: Sequence[Symbols], max_order: int) -> Grams:

@@ -46,7 +46,7 @@ def check(request: Request, drafts: Sequence[Draft]) -> None:
 
 
 def arrange(drafts: Sequence[Draft], pinned: str | None) -> list[Row]:
-    """Best first. The first row is the answer, so it alone has three stars, even in a tie."""
+    """Best first. The first row is the answer, so only it can have three stars, even in a tie."""
 
     def place(draft: Draft) -> tuple[float, ...]:
         return (
@@ -61,13 +61,13 @@ def arrange(drafts: Sequence[Draft], pinned: str | None) -> list[Row]:
     ordered = sorted(drafts, key=place)
     rows = []
     for draft in ordered:
+        problems = draft.faults + draft.unmet
         if draft is ordered[0]:
-            stars = 2 if draft.faults else 3
+            stars = 2 if problems else 3
         else:
             stars = 1 if draft.faults or place(draft) == place(ordered[-1]) else 2
         pin = [Note("You pinned {engine}.", engine=e) for e in draft.engines if e == pinned]
-        problems, reasons = draft.faults + draft.unmet, (*pin, *draft.reasons)
-        rows.append(Row(draft.text, tuple(draft.engines), stars, problems, reasons))
+        rows.append(Row(draft.text, tuple(draft.engines), stars, problems, (*pin, *draft.reasons)))
     return rows
 
 

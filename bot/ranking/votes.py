@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from bot.records import MEMORY, RULES
 
@@ -11,6 +12,7 @@ FURTHER_VOICE = 0.3  # of a model's second hypothesis, beside its first
 RULES_VOICE = 3.0  # the chat's own proposal starts as likely as three engines that agree
 
 
+@lru_cache(maxsize=256)
 def model(engine: str) -> str:
     name = engine.partition("#")[0]
     return _SAME_MODELS.get(name, name)
@@ -21,6 +23,7 @@ def is_vote(engine: str) -> bool:
     return "#" not in engine and engine not in (MEMORY, RULES)
 
 
+@lru_cache(maxsize=256)
 def voice(engine: str) -> float:
     """How likely its row is to be picked before anything is known, where an engine has 1."""
     name, further, number = engine.partition("#")
