@@ -18,10 +18,11 @@ def loops(source: str, text: str) -> bool:
     # A word of a script without spaces is about two tokens.
     least = _LOOP * (2 if len(tokens) > 2 * (text.count(" ") + 1) else 1)
     # A whole clause said twice is a loop; a word or two must come more often.
+    # A long repeat may be noticed a few tokens late.
     lengths = [
         again
         for period, again in _repeats(tokens)
-        if again >= max(least, 0.8 * period)
+        if again >= max(least, min(period, 0.8 * period + 4))
         or (again >= 3 * period and again > 2)
         or (again == period == len(tokens) / 2 and period > 1)
     ]
