@@ -15,6 +15,7 @@ Link = tuple[str, str]
 Indices = NDArray[np.int32]
 Weights = NDArray[np.float32]
 
+MAX_CELLS = 2_000_000  # source words × target words that are in memory at once
 ROUNDS = 3
 STEM = 4  # letters; the forms of a word share what is learned about it
 BANDS = 12  # of distance from the diagonal
@@ -23,16 +24,20 @@ UNMATCHED = 1e-3  # the weight of having no counterpart
 
 
 def align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[dict[Link, float]]:
-    """Each pair's links with their likelihoods, where those are above `sure`.
+    """Each pair's links with their likelihoods, where those are above `sure`."""
+    cells = sum(len(source) * len(target) for source, target in pairs)
+    if cells > MAX_CELLS and len(pairs) > 1:
+        # Every other pair, so that both halves are alike even if the pairs are in some order.
+        links: list[dict[Link, float]] = [{}] * len(pairs)
+        links[::2], links[1::2] = align(pairs[::2], sure), align(pairs[1::2], sure)
+        return links
+    return _align(pairs, sure) if cells else [{} for _ in pairs]
 
-    Time and memory go with the sum of source length × target length.
-    """
+
+def _align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[dict[Link, float]]:
     sources = list(chain.from_iterable(source for source, _ in pairs))
     targets = list(chain.from_iterable(target for _, target in pairs))
     pair, left, right, band = _cells(pairs)
-    links: list[dict[Link, float]] = [{} for _ in pairs]
-    if not len(pair):
-        return links
     couple, source, target = _couples(sources, targets, left, right)
 
     # Words are first expected near the diagonal, which is all that a few pairs can go by.
@@ -48,6 +53,7 @@ def align(pairs: Sequence[tuple[Words, Words]], sure: float) -> list[dict[Link, 
         order[:] = (np.bincount(band, agreed, BANDS) + 1) / (cells_in_band + 1)
         order /= order[cells_in_band > 0].max()
 
+    links: list[dict[Link, float]] = [{} for _ in pairs]
     kept = np.flatnonzero(agreed > sure)
     columns = (cells[kept].tolist() for cells in (pair, left, right, agreed))
     for n, i, j, likelihood in zip(*columns, strict=True):
@@ -78,9 +84,14 @@ def _couples(
     }
     cells = np.array([numbers[word] * len(stems) for word in sources])[left]
     cells += np.array([numbers[word] for word in targets])[right]
-    couples, couple = np.unique(cells, return_inverse=True)
-    source, target = np.divmod(couples, len(stems))
-    return couple.astype(np.int32), source.astype(np.int32), target.astype(np.int32)
+    # Like np.unique with its inverse, in half the memory.
+    order = np.argsort(cells)
+    cells = cells[order]
+    is_new = np.append(True, cells[1:] != cells[:-1])
+    couple = np.empty_like(left)
+    couple[order] = np.cumsum(is_new, dtype=np.int32) - 1
+    source, target = np.divmod(cells[is_new], len(stems))
+    return couple, source.astype(np.int32), target.astype(np.int32)
 
 
 def _starts(lengths: Indices) -> Indices:

@@ -96,8 +96,8 @@ def _written(parts: Sequence[Piece], engine: str) -> str:
         text += gap + wording
         gap = piece.source[len(piece.source.rstrip()) :]
         if "\n" not in gap:
-            gap = "" if text[-1] in "。，、！？" else " "
-            if piece is not parts[-1] and text[-1].isalnum():
+            gap = "" if text[-1:] in "。，、！？" else " "
+            if piece is not parts[-1] and text[-1:].isalnum():
                 text += patterns.ending(piece.source)
     return text if parts[-1].source.endswith(",") else text.rstrip(",，、")
 

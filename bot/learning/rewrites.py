@@ -46,7 +46,7 @@ class _Text:
 
 def outcomes(offered: str, chosen: str) -> dict[str, str | None]:
     """What became of each stretch of the offered text: itself, other words, or None if unclear."""
-    if max(len(offered), len(chosen)) > MAX_CHARACTERS:
+    if max(len(offered), len(chosen)) > MAX_CHARACTERS or patterns.VARIABLE.search(chosen):
         return {}
     before, after = _Text(offered), _Text(chosen)
     kept = {after.stretch(*span) for span in after.stretches()}

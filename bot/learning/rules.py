@@ -67,6 +67,7 @@ def induced(couples: Sequence[Couple], real: Sequence[Example], method: Method) 
     if not (found or (couples and method.genetic)):
         return []
     evidence = Evidence(real)
-    if method.genetic:
-        found += [rule for couple in couples for rule in genetics.rules(*couple, evidence)]
-    return list(filter(evidence.supports if method.selection else None, dict.fromkeys(found)))
+    bred = dict.fromkeys(found, False)
+    for couple in couples if method.genetic else ():
+        bred |= {rule: bred.get(rule, True) for rule in genetics.rules(*couple, evidence)}
+    return [rule for rule in bred if not method.selection or evidence.supports(rule, bred[rule])]

@@ -16,6 +16,7 @@ from bot.text import words
 SURE = 0.3
 USUALLY = 0.75  # a word that is aligned this often needs a counterpart
 STRAY = 0.1  # a link that makes up less of both words' links is chance
+RARE = 3  # examples, below which alignment is a guess
 KNOWN = 5  # examples that a word must be in before its absence somewhere means anything
 MISSED = 1.0  # neighbours that were never seen are false if this many were to be expected
 
@@ -35,9 +36,11 @@ class _Language:
             self._after[left].add(right)
             self._before[right].add(left)
 
-    def needs_counterpart(self, word: str) -> bool:
-        """A word that was seen only once may well be a name, which must never come alone."""
-        return self.seen[word] == 1 or self.aligned[word] >= USUALLY * self.seen[word]
+    def needs_counterpart(self, word: str, bred: bool) -> bool:
+        """A rare word may be a name, which breeding must not part from its translation."""
+        if self.seen[word] < RARE:
+            return bred
+        return self.aligned[word] >= USUALLY * self.seen[word]
 
     def unseen(self, sentence: Tokens) -> list[tuple[str, str]]:
         return [
@@ -77,13 +80,13 @@ class Evidence:
             if source.count(s) == 1 == target.count(t)
         }
 
-    def supports(self, rule: Rule) -> bool:
+    def supports(self, rule: Rule, bred: bool) -> bool:
         source, target = _words(rule.source), _words(words.tokens(rule.target))
         true = [(s, t) for s in source for t in target if t in self._forms.get(s, ())]
         for side, (language, own) in enumerate(((self._source, source), (self._target, target))):
             alone = set(own) - {link[side] for link in true} - {STRETCH}
             unseen = language.unseen(own if rule.is_word else _edged(own))
-            if any(map(language.needs_counterpart, alone)):
+            if any(language.needs_counterpart(word, bred) for word in alone):
                 return False
             if not all(language.could_adjoin(*pair) for pair in unseen):
                 return False

@@ -54,7 +54,7 @@ def _short_clauses(text: str) -> list[list[str]]:
 
 def _of_piece(source: str, target: str, phrase: int) -> Iterator[Rule]:
     sentence = patterns.read(source)
-    if not sentence.written:
+    if not sentence.written or not any(map(str.isalnum, target)):
         return
     end = patterns.ending(source)
     if end == patterns.ending(target) and (end or target[-1:].islower()):

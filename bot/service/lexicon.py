@@ -118,13 +118,6 @@ async def score(
     return len(asked), gold.scores(ranked, asked, cutoffs)
 
 
-async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
-    """Forgets erased phrases and takes in the newest part. The rest waits until it is asked for."""
-    direction = phrases.direction(pair)
-    await lexicon_parts.drop_outdated(database, chat.id, direction)
-    await lexicon_parts.build_next(database, chat.id, direction)
-
-
 async def _completed(database: Database, chat: Chat, pair: Pair) -> _Routes:
     routes = await database.read(_routes, chat, pair)
     for direction in {leg.direction for leg in routes.legs}:
@@ -222,7 +215,7 @@ def _suggest(db: Db, chat: Chat, pair: Pair, legs: list[_Leg], limit: int) -> li
 
 def _read_dictionary(path: Path, pair: Pair) -> dict[str, set[str]]:
     right: dict[str, set[str]] = {}
-    for entry in files.read(path, Reading(pair, name=path.name)):
+    for entry in files.read(path, Reading(pair)):
         word, translation = (lexicon.normal(squeeze(text)) for text in (entry.source, entry.target))
         right.setdefault(word, set()).add(translation)
     return right

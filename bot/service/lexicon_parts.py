@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Generator, Sequence
-from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -10,14 +9,13 @@ from weakref import WeakValueDictionary
 from bot.corpus import lexicon as stored
 from bot.corpus.database import Database, Db
 from bot.learning import lexicon
-from bot.service import apart
+from bot.service import apart, studying
 
 MAX_PAIRS = 200_000  # the latest of a direction that the lexicon covers
-PART = 260_000_000  # the most work that goes into one, as `_work` counts it
-SMALL_PART = PART // 40
+PART = 170_000_000  # the most work that goes into one, as `_work` counts it
+SMALL_PART = PART // 30
 FEW_PAIRS = 300  # align poorly alone, so they are built again with those that follow
 ROWS_PER_WRITE = 2_000
-LONG = 3_000  # pairs that take longer to learn from than a process takes to start
 
 Batch = list[tuple[int, str, str]]
 
@@ -56,7 +54,7 @@ async def _build(database: Database, chat: int, direction: str, batch: Batch) ->
     part = await database.write(
         stored.begin, chat, direction, batch[-1][0], batch[0][0], len(batch)
     )
-    async with aclosing(apart.steps(partial(_extract, batch), long=len(batch) > LONG)) as steps:
+    async with studying.steps(partial(_extract, batch), len(batch)) as steps:
         async for backward, links in steps:
             await apart.write(database, stored.add, part, backward, links)
     await database.write(stored.show, part)

@@ -1,7 +1,6 @@
 """Joins the learned rules to the corpus."""
 
 from collections.abc import Generator, Iterable, Mapping, Sequence
-from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -16,10 +15,10 @@ from bot.learning import feedback, options, proposals, rewrites, rules
 from bot.learning.options import Mark, Options, Voice
 from bot.learning.patterns import Rule, Tokens
 from bot.records import RULES, Chat, Pair, Phrase, Request
-from bot.service import apart, lexicon, lexicon_parts
+from bot.service import apart, lexicon_parts, studying
 from bot.text.words import squeeze, words
 
-STUDIED_CHARACTERS = 2_200_000  # of one import, from its end
+STUDIED_CHARACTERS = 1_700_000  # of one import, from its end
 STUDIED_EDITS = 500
 ROWS_PER_WRITE = 1_000
 EDITS_PER_WRITE = 25
@@ -79,10 +78,7 @@ async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     direction = phrases.direction(pair)
     new = await database.scan(stored_rules.unstudied, chat.id, direction, STUDIED_CHARACTERS)
     if new:
-        work = apart.steps(
-            partial(_study, direction, new, METHOD), long=len(new) > lexicon_parts.LONG
-        )
-        async with aclosing(work) as batches:
+        async with studying.steps(partial(_study, direction, new, METHOD), len(new)) as batches:
             async for rows in batches:
                 await apart.write(database, stored_rules.add, chat.id, rows)
         picks = [phrase for phrase in new if phrase.shown][:STUDIED_EDITS][::-1]
@@ -91,7 +87,8 @@ async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
         await database.write(stored_rules.mark_studied, chat.id, direction, new[0].id)
     while await apart.write(database, _count_edits, chat, ROWS_PER_WRITE):
         pass
-    await lexicon.relearn(database, chat, pair)
+    await lexicon_parts.drop_outdated(database, chat.id, direction)
+    await lexicon_parts.build_next(database, chat.id, direction)
 
 
 def _scope(chat: Chat, pick: Phrase) -> Scope:

@@ -1,0 +1,284 @@
+import pytest
+
+from bot.corpus import offers, phrases
+from bot.corpus.database import open_database
+from bot.records import OWNER, Pair, Phrase, Request
+from bot.service import candidates, chats, picks, rulebook, rules, studying
+
+EN_DE = Pair("en", "de")
+TABLES = ("rules", "rewrites", "edits", "deleted_rules", "word_links")
+INVOICES = [
+    ("Please send the invoice.", "Bitte senden Sie die Rechnung."),
+    ("The invoice is wrong.", "Die Rechnung ist falsch."),
+]
+THIRD = ("Where is my invoice now?", "Wo ist meine Rechnung jetzt?")
+LIKES = [
+    ("I like tea.", "Ich mag Tee."),
+    ("I like coffee.", "Ich mag Kaffee."),
+    ("We need water.", "Wir brauchen Wasser."),
+    ("We need milk.", "Wir brauchen Milch."),
+    ("Give me tea.", "Gib mir Tee."),
+    ("Give me milk.", "Gib mir Milch."),
+]
+
+
+class Person:
+    def __init__(self, database, chat, user=OWNER, pair=EN_DE):
+        self.database, self.chat, self.user, self.pair = database, chat, user, pair
+
+    async def send(self, source, engine=None):
+        request = Request(source, self.pair)
+        known = await self.database.read(candidates.gather, self.chat, self.user, request)
+        rows = known.rank({"engine": engine} if engine else {})
+        return await self.database.write(
+            offers.add, self.chat.id, self.user, None, known.request, rows
+        )
+
+    async def proposed(self, source, engine=None):
+        rows = (await self.send(source, engine)).rows
+        return [row.text for row in rows if any(e.startswith("rules") for e in row.engines)]
+
+    async def pick(self, source, engine, chosen):
+        offer = await self.send(source, engine)
+        return await picks.use(self.database, self.chat, self.user, offer, chosen)
+
+    async def prefer_faktura(self):
+        return [await self.pick(s, t, t.replace("Rechnung", "Faktura")) for s, t in INVOICES]
+
+    async def bring(self, pairs):
+        for pair in pairs:
+            await self.database.write(phrases.add, self.chat.id, Phrase(self.pair, *pair))
+        await rules.relearn(self.database, self.chat, self.pair)
+
+    async def undo(self, pick):
+        await picks.remove(self.database, self.chat, pick.id, self.user)
+
+    async def learned(self):
+        return await self.database.read(
+            lambda db: [row for t in TABLES for row in db.execute(f"SELECT * FROM {t}")]
+        )
+
+
+@pytest.fixture
+def me(database, chat):
+    return Person(database, chat)
+
+
+@pytest.mark.parametrize(
+    ("source", "chosen", "message", "engine", "expected"),
+    [
+        ("Your order 4711 has shipped", "Dein Paket 4711 ist auf dem Weg",
+         "Your order 5090 has shipped", "Ihre Bestellung 5090 wurde versandt",
+         "Dein Paket 5090 ist auf dem Weg"),
+        ("Hi Anna, see https://a.example/1", "Moin Anna, schau auf https://a.example/1",
+         "Hi Tom Lee, see https://b.example/2", "Hallo Tom Lee, siehe https://b.example/2",
+         "Moin Tom Lee, schau auf https://b.example/2"),
+        ("Anna will call you.", "Anna meldet sich bei dir.",
+         "Tom will call you.", "Tom ruft Sie an.", "Tom meldet sich bei dir."),
+        ("Move 3 boxes to gate 7.", "An Tor 7 gehören 3 Kisten.",
+         "Move 7 boxes to gate 12.", None, "An Tor 12 gehören 7 Kisten."),
+        ("Refund 1,250.50 EUR", "Erstatte 1.250,50 EUR",
+         "Refund 9.99 EUR", None, "Erstatte 9,99 EUR"),
+        ("Order AB-12 is late.", "Auftrag AB-12 verspätet sich.",
+         "Order XY-907 is late!", None, "Auftrag XY-907 verspätet sich!"),
+        ("Thanks a lot. We are closed.", "Tausend Dank. Wir haben zu.",
+         "We are closed.\nThanks a lot.", None, "Wir haben zu.\nTausend Dank."),
+        ("Thanks a lot.", "Tausend Dank.",
+         "It has arrived. Thanks a lot.", "Es ist da. Vielen Dank.", "Es ist da. Tausend Dank."),
+    ],
+)  # fmt: skip
+async def test_one_pick_carries_over(me, source, chosen, message, engine, expected):
+    await me.pick(source, "Etwas anderes", chosen)
+    assert await me.proposed(message, engine) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "chosen", "message", "engine"),
+    [
+        ("Order 4711 has shipped", "Auftrag 4711 von Kunde 998 ist weg",
+         "Order 5090 has shipped", None),
+        ("Order 4711 has shipped", "Auftrag 4711 ist weg: https://t.example/4711",
+         "Order 5090 has shipped", None),
+        ("Order 4711 has shipped", "Auftrag 47-11 ist weg", "Order 5090 has shipped", None),
+        ("Order 4711 has shipped.", "Auftrag 4711 ist weg, Frau Müller.",
+         "Order 5090 has shipped.", None),
+        ("Hello, order 4711 has shipped.", "Hallo Anna, Auftrag 4711 ist weg.",
+         "Hello, order 5090 has shipped.", None),
+        ("Ask Anna about her car.", "Frag Anna nach Annas Auto.",
+         "Ask Eva about her car.", "Frag Eva nach ihrem Auto."),
+        ("Hi there Anna. The parcel is here.", "Hallo du da. Anna, das Paket ist da.",
+         "The parcel is here.", None),
+        ("Anna will call you.", "Anna meldet sich.", "Someone will call you.", "Jemand ruft an."),
+        ("Room 2 has 2 beds.", "2 Betten hat Zimmer 2.", "Room 5 has 3 beds.", None),
+        ("I love US", "Ich liebe die USA", "I love us", "Ich liebe uns"),
+        ("Turkey", "Türkei", "turkey", "Truthahn"),
+    ],
+)  # fmt: skip
+async def test_what_belongs_to_one_message_stays_there(me, source, chosen, message, engine):
+    await me.pick(source, "Etwas anderes", chosen)
+    assert await me.proposed(message, engine) == []
+
+
+async def test_the_latest_form_of_a_letter_holds(me):
+    for number in (1, 2, 3):
+        await me.pick(f"Order {number} is late", "x", f"Auftrag {number} ist spät")
+    await me.pick("Order 4 is late", "x", "Auftrag 4 verzögert sich")
+    assert await me.proposed("Order 5 is late") == ["Auftrag 5 verzögert sich"]
+
+
+async def test_an_edit_made_twice_is_applied_to_the_engine(me):
+    first, second = INVOICES
+    await me.pick(*first, first[1].replace("Rechnung", "Faktura"))
+    assert await me.proposed(*THIRD) == []
+    await me.pick(*second, second[1].replace("Rechnung", "Faktura"))
+    assert await me.proposed(*THIRD) == ["Wo ist meine Faktura jetzt?"]
+
+
+async def test_a_rewrite_stops_when_the_engines_word_is_taken(me):
+    await me.prefer_faktura()
+    for source, engine in [("No invoice came.", "Keine Rechnung kam."), THIRD]:
+        await me.pick(source, engine, engine)
+    assert await me.proposed("An invoice, please.", "Eine Rechnung, bitte.") == []
+
+
+async def test_a_rule_that_keeps_failing_is_dropped(me):
+    await me.bring(LIKES)
+    await me.bring(
+        [("We need bread.", "Wir brauchen Brot."), ("We need jam.", "Wir brauchen Mus.")]
+    )
+    assert await me.proposed("I like bread.") == ["Ich mag Brot."]
+    for word, german in (("water", "Wasser"), ("milk", "Milch")):
+        engine = f"{german} schmeckt mir."
+        assert await me.proposed(f"I like {word}.", engine)
+        await me.pick(f"I like {word}.", engine, engine)
+    assert "Ich mag Brot." not in await me.proposed("I like bread.")
+
+
+@pytest.mark.parametrize("how", ["picked", "imported", "imported in a process"])
+async def test_sentence_and_word_rules_make_a_new_sentence(me, how, monkeypatch):
+    if how == "picked":
+        for source, target in LIKES:
+            await me.pick(source, target, target)
+    else:
+        monkeypatch.setattr(studying, "LONG", 0 if "process" in how else studying.LONG)
+        await me.bring(LIKES)
+    assert await me.proposed("I like water.") == ["Ich mag Wasser."]
+    stored = await me.database.read(phrases.select, me.chat.id, "")
+    assert sorted((phrase.source, phrase.target) for phrase in stored) == sorted(LIKES)
+
+
+async def test_languages_without_spaces(database, chat):
+    me = Person(database, chat, pair=Pair("zh", "ja"))
+    await me.pick("您的订单4711已发货。", "注文4711は出荷済み。", "ご注文4711を発送しました。")
+    assert await me.proposed("您的订单5090已发货。") == ["ご注文5090を発送しました。"]
+
+    await me.bring(
+        [
+            ("我喜欢咖啡。", "私はコーヒーが好きです。"),
+            ("我喜欢音乐。", "私は音楽が好きです。"),
+            ("他需要牛奶。", "彼はミルクが必要だ。"),
+            ("他需要时间。", "彼は時間が必要だ。"),
+        ]
+    )
+    assert await me.proposed("我喜欢牛奶。") == ["私はミルクが好きです。"]
+
+    me.pair = Pair("en", "zh")
+    await me.pick("Send the invoice.", "请发送发票。", "请发送账单。")
+    await me.pick("The invoice is wrong.", "发票有错误。", "账单有错误。")
+    assert await me.proposed("I need an invoice.", "我需要发票。") == ["我需要账单。"]
+
+
+async def test_rules_keep_to_their_chat_variety_and_formality(database, chat, me):
+    await me.prefer_faktura()
+    await me.pick("Your order 1 is here", "x", "Dein Paket 1 ist da")
+    formal = await chats.change(database, chat, formality="formal")
+    for other in (
+        Person(database, await chats.get(database, "other")),
+        Person(database, chat, pair=Pair("en", "de-CH")),
+        Person(database, formal),
+    ):
+        assert await other.proposed(*THIRD) == []
+        assert await other.proposed("Your order 2 is here") == []
+
+
+async def test_a_member_does_not_overrule_another(database, chat):
+    anna, ben, new = (Person(database, chat, user) for user in (1, 2, 3))
+    await anna.pick("Order 1 is here", "x", "Dein Paket 1 ist da")
+    await ben.prefer_faktura()
+    for number in range(2, 22):
+        await ben.pick(f"Order {number} is here", "x", f"Auftrag {number} liegt vor")
+    assert await anna.proposed("Order 99 is here") == ["Dein Paket 99 ist da"]
+    assert await anna.proposed(*THIRD) == []
+    assert await new.proposed("Order 99 is here") == ["Auftrag 99 liegt vor"]
+
+
+async def test_undo_restores_exactly_what_was_learned(me):
+    await me.prefer_faktura()
+    for source, target in LIKES:
+        await me.pick(source, target, target)
+    for pick in [(*THIRD, THIRD[1]), ("I like water.", "Wasser ist gut.", "Ich liebe Wasser.")]:
+        before = await me.learned()
+        made = await me.pick(*pick)
+        assert await me.learned() != before
+        await me.undo(made)
+        assert await me.learned() == before
+
+
+async def test_a_deleted_phrase_leaves_no_words_behind(me):
+    made = [await me.pick(source, "Etwas anderes.", target) for source, target in LIKES]
+    assert "Kaffee" in str(await me.learned())
+    await me.undo(made[1])
+    assert "affee" not in str(await me.learned()) and "coffee" not in str(await me.learned())
+
+
+async def test_relearning_after_an_erasure_leaves_only_the_others(database, chat):
+    anna, ben = Person(database, chat, 1), Person(database, chat, 2)
+    await ben.pick("Order 1 is here", "x", "Paket 1 ist da")
+    made = await anna.prefer_faktura()
+    await rules.relearn(database, chat, EN_DE)
+    for pick in made:
+        await database.write(phrases.remove, chat.id, pick)
+    await rules.relearn(database, chat, EN_DE)
+    left = str(await ben.learned()).lower()
+    assert "faktura" not in left and "rechnung" not in left
+    assert await ben.proposed("Order 2 is here") == ["Paket 2 ist da"]
+
+    await database.write(lambda db: db.execute("DELETE FROM chats").rowcount)
+    assert await ben.learned() == []
+
+
+async def test_imported_edits_teach_rewrites_too(database, me):
+    made = await me.prefer_faktura()
+    copy = Person(database, await chats.get(database, "copy"))
+    for pick in made:
+        await database.write(phrases.add, copy.chat.id, pick)
+    await rules.relearn(database, copy.chat, EN_DE)
+    assert await copy.proposed(*THIRD) == ["Wo ist meine Faktura jetzt?"]
+
+
+async def test_rules_outlast_a_restart(tmp_path):
+    async with open_database(tmp_path) as database:
+        await Person(database, await chats.get(database, "a")).prefer_faktura()
+    async with open_database(tmp_path) as database:
+        me = Person(database, await chats.get(database, "a"))
+        assert await me.proposed(*THIRD) == ["Wo ist meine Faktura jetzt?"]
+
+
+async def test_the_rulebook_pages_and_deletes_for_good(database, chat, me):
+    await me.prefer_faktura()
+    await me.pick("Order 1 is for Anna?", "x", "Ist Paket 1 für Anna?")
+    (rewrite, template), total = await rulebook.page(database, chat, 0, 2)
+    assert (rewrite.source, rewrite.target, rewrite.is_rewrite) == ("Rechnung", "Faktura", True)
+    assert (template.source, template.target) == ("order {1} is for {2}?", "Ist Paket {1} für {2}?")
+    assert len((await rulebook.page(database, chat, 2, 50))[0]) == total - 2
+
+    other = await chats.get(database, "other")
+    for rule in (rewrite, template):
+        assert not await rulebook.delete(database, other, rule.id)
+        assert await rulebook.delete(database, chat, rule.id)
+        assert not await rulebook.delete(database, chat, rule.id)
+    await me.pick("An invoice came.", "Eine Rechnung kam.", "Eine Faktura kam.")
+    await me.pick("Order 2 is for Eva?", "x", "Ist Paket 2 für Eva?")
+    await rules.relearn(database, chat, EN_DE)
+    assert await me.proposed(*THIRD) == []
+    assert await me.proposed("Order 3 is for Tom?") == []
