@@ -14,6 +14,7 @@ from bot.records import OWNER, Chat, Offer, Pair, Phrase, Request
 from bot.service import candidates, chats, languages, picks, preferences
 from bot.service.translator import Translator, directions, open_translator, second_guess
 from bot.settings import Settings
+from bot.text import detection
 from bot.text.languages import name
 
 HELP = """\
@@ -141,6 +142,7 @@ async def hold(settings: Settings, database: Database, chat_name: str) -> None:
     async with open_translator(settings, database, terminal.warn, terminal=True) as translator:
         talk = Conversation(settings, database, translator, await chats.get(database, chat_name))
         print(f"{await talk.lang('')}. Type a sentence, then a row's number to use it. /help")
+        detection.warm()
         for line in _lines():
             try:
                 print(await talk.answer(line), flush=True)

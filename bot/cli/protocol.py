@@ -12,7 +12,7 @@ from bot.notes import StarlingError
 from bot.records import OWNER, Pair, Row
 from bot.service import brought, chats, picks
 from bot.service.candidates import MAX_CANDIDATES
-from bot.text import languages
+from bot.text import detection, languages
 
 _OBJECT = TypeAdapter(dict[str, Any])
 
@@ -33,6 +33,7 @@ class _Rank(_Line):
 
 
 async def serve(database: Database) -> None:
+    detection.warm()
     for line in sys.stdin.buffer:
         try:
             answer = await _answer(database, line.removeprefix(b"\xef\xbb\xbf"))
