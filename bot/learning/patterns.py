@@ -75,7 +75,7 @@ def read(text: str) -> Sentence:
     masked: list[str] = []
     done = 0
     for start, end in [*values(text), (len(text), len(text))]:
-        tokens = [token for token in words.tokens(text[done:start]) if token not in _MINOR]
+        tokens = _tokens(text[done:start])
         # US is not us.
         folded = [t if len(t) > 1 and t.isupper() else t.lower().replace("’", "'") for t in tokens]
         value = [text[start:end]] if start < end else []
@@ -84,6 +84,16 @@ def read(text: str) -> Sentence:
         masked += folded + [VALUE] * len(value)
         done = end
     return Sentence(tuple(written), tuple(plain), tuple(masked))
+
+
+def _tokens(text: str) -> list[str]:
+    """Without minor punctuation, and with Anne-Marie in one piece."""
+    tokens = [token for token in words.tokens(text) if token not in _MINOR]
+    for i in range(len(tokens) - 2, 0, -1) if "-" in text else ():
+        parts = tokens[i - 1 : i + 2]
+        if parts[1] == "-" and all(map(is_name, parts[::2])) and "".join(parts) in text:
+            tokens[i - 1 : i + 2] = ["".join(parts)]
+    return tokens
 
 
 def names(sentence: Sentence, first: int) -> list[Span]:
@@ -96,7 +106,8 @@ def names(sentence: Sentence, first: int) -> list[Span]:
 
 
 def is_name(token: str) -> bool:
-    return token[0].isupper() and len(token) > 1 and token[1] not in "'’"
+    """O'Neil may be one, but not I or I'll."""
+    return token[0].isupper() and len(token) > 1 and (token[1] not in "'’" or token[2:3].isupper())
 
 
 def outline(sentence: Sentence, runs: Sequence[Span]) -> Tokens:

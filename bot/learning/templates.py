@@ -71,7 +71,7 @@ def _of_piece(source: str, target: str, phrase: int) -> Iterator[Rule]:
 def _abstracted(sentence: Sentence, names: list[Span], target: str, phrase: int) -> Rule | None:
     places = {span: target[span[0] : span[1]] for span in patterns.values(target)}
     slots = [(i, i + 1, VALUE) for i, token in enumerate(sentence.masked) if token == VALUE]
-    slots = sorted(slots + [(start, end, NAME) for start, end in names])
+    slots = sorted(slots + [(*_untitled(sentence, name, target), NAME) for name in names])
     texts = [" ".join(sentence.written[start:end]) for start, end, _ in slots]
 
     variables: list[tuple[int, int, str]] = []
@@ -103,6 +103,14 @@ def _abstracted(sentence: Sentence, names: list[Span], target: str, phrase: int)
     if NAME in source:
         return Rule(tuple(source), target, patterns.outline(sentence, names), phrase)
     return Rule(tuple(source), target, sentence.masked if variables else sentence.plain, phrase)
+
+
+def _untitled(sentence: Sentence, name: Span, target: str) -> Span:
+    """Mr Smith without the Mr, which is translated."""
+    start, end = name
+    while start < end - 1 and sentence.written[start] not in target:
+        start += 1
+    return start, end
 
 
 def _copies_of_value(value: str, _: str, places: dict[Span, str], n: int) -> dict[Span, str]:

@@ -11,7 +11,10 @@ WHO = {"I": ("Ich", "e"), "You": ("Du", "st"), "We": ("Wir", "en")}
 VERBS = {"buy": "kauf", "need": "brauch", "paint": "mal"}
 THINGS = {"hat": "den Hut", "lamp": "die Lampe", "book": "das Buch", "bag": "die Tasche"}
 PAIRS = [
-    (f"{who} {verb} the {thing}.", f"{WHO[who][0]} {VERBS[verb]}{WHO[who][1]} {THINGS[thing]}.")
+    (
+        f"{who} {verb} the {thing} now.",
+        f"{WHO[who][0]} {VERBS[verb]}{WHO[who][1]} {THINGS[thing]} jetzt.",
+    )
     for who, verb, thing in product(WHO, VERBS, THINGS)
 ]
 HELD_OUT = PAIRS[::5]
@@ -57,5 +60,7 @@ def test_the_same_phrases_teach_the_same_rules():
     ],
 )
 def test_selection_against_the_real_examples(source, target, is_right):
-    tokens = patterns.read(source).plain
-    assert Evidence(REAL).supports(Rule(tokens, target, tokens, 0), bred=True) == is_right
+    tokens = patterns.read(f"{source} now").plain
+    assert (
+        Evidence(REAL).supports(Rule(tokens, f"{target} jetzt", tokens, 0), bred=True) == is_right
+    )
