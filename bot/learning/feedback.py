@@ -30,7 +30,8 @@ def edits(pick: Phrase) -> dict[str, str | None]:
     engine = _best_engine_text(pick)
     if engine is None:
         return {}
-    outcomes = rewrites.outcomes(engine, pick.target)
+    if not (outcomes := rewrites.outcomes(engine, pick.target)):
+        return {}
     # Choosing between engines is a matter for the ranking: it changes no words.
     own = pick.origin == "edit" or any(
         row.text == pick.target and not _by_engine(row) for row in pick.shown

@@ -5,6 +5,7 @@ noncharacters, which no real text holds.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -61,12 +62,9 @@ def values(text: str, verbatim: Iterable[str] = ()) -> list[Span]:
     found = spans.protected(text, verbatim)
     if not _DIGIT.search(text):
         return found
-    numbers = [
-        number.span()
-        for number in _NUMBER.finditer(text)
-        if not any(start < number.end() and number.start() < end for start, end in found)
-    ]
-    return sorted(found + numbers)
+    edges = [0, *chain.from_iterable(found), len(text)]
+    between = zip(edges[::2], edges[1::2], strict=True)
+    return sorted(found + [n.span() for gap in between for n in _NUMBER.finditer(text, *gap)])
 
 
 def read(text: str) -> Sentence:

@@ -48,6 +48,7 @@ def from_pick(pick: Phrase, nearest: Sequence[Phrase], method: Method) -> list[R
     found = templates.of_phrase(pick)
     if not (own := induction.examples(found)):
         return found
+    nearest = [other for other in nearest if len(other.source) <= templates.MAX_CHARACTERS]
     others = induction.examples(rule for other in nearest for rule in templates.of_phrase(other))
     couples = [(a, b) for b in others for a in own if induction.alike(a, b)]
     return found + induced(couples[:MAX_COUPLES_OF_PICK], own + others, method)

@@ -11,6 +11,7 @@ from bot.text import spans, words
 from bot.text.spans import Span
 
 MAX_CHARACTERS = 600  # in a rule's source
+MAX_PHRASE = 4_096  # characters in a source that is learned from: one Telegram message
 SHORT_CLAUSE = 4  # words
 
 _INSIDE_WORD = regex.compile(r"(?<=\p{LC})\p{LC}")
@@ -19,7 +20,7 @@ _CLAUSE = regex.compile(r"[^.,;:!?\n，、。！？]+")
 
 def of_phrase(phrase: Phrase) -> list[Rule]:
     """A rule for the phrase, and one for each of its pieces."""
-    if VARIABLE.search(phrase.source + phrase.target):
+    if len(phrase.source) > MAX_PHRASE or VARIABLE.search(phrase.source + phrase.target):
         return []
     addressed = addressees(phrase)
     return [
