@@ -1,7 +1,7 @@
 """Which words of a sentence pair translate each other.
 
-IBM model 2 (Brown and others, 1993), with both directions trained to agree (Liang and others,
-2006). Word order is learned from the pairs at hand, so nothing here depends on the languages.
+IBM model 2, with both directions trained to agree. Word order is learned from the pairs at hand,
+so nothing here depends on the languages.
 """
 
 from collections.abc import Sequence

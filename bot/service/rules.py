@@ -11,7 +11,7 @@ from bot.corpus import rules as stored_rules
 from bot.corpus.database import Database, Db
 from bot.corpus.rewrites import Scope
 from bot.corpus.rules import Stored, digest
-from bot.learning import feedback, options, proposals, rewrites, rules
+from bot.learning import feedback, options, proposals, rewrites, rules, templates
 from bot.learning.options import Mark, Options, Voice
 from bot.learning.patterns import Rule, Tokens
 from bot.records import RULES, Chat, Pair, Phrase, Request
@@ -51,6 +51,8 @@ def propose(request: Request, rules: Applicable, best: str | None) -> Mapping[st
 
 def learn(db: Db, chat: Chat, pick: Phrase) -> None:
     """Runs in the transaction that stored the pick."""
+    if len(pick.source) > templates.MAX_PHRASE:
+        return
     scope = _scope(chat, pick)
     uses = []
     if feedback.rules_were_shown(pick):
