@@ -1,6 +1,6 @@
 """What each signal adds to the ranking, and the fit behind its weights.
 
-    python benchmarks/ranking.py DATA [--fit]
+    python benchmarks/ranking.py DATA [--fit] [--hasty]
 
 DATA holds replay/*.jsonl.gz. The simulated users are those of the judge, and their picks don't
 depend on the order shown. So each stream is replayed once, through `service.ranker`, and the
@@ -22,20 +22,22 @@ import numpy as np
 from fastchrf import pairwise_chrf
 
 from bot.corpus import phrases, schema
-from bot.ranking import score
+from bot.ranking import lessons, score
 from bot.records import OWNER, Chat, Pair, Phrase, Preferences, Request
 from bot.service import ranker
 
 MAX_ROWS = 9
 STYLE_TESTS = 60
+HASTE = 0.5  # the share of messages at which a hasty user taps the first row unread
+HASTY_MESSAGES = 700
 # Users, and for each the imported pairs, picks in the other style, and picks in their own.
 STYLE_MODES = {"style": (20, 0, 0, 5), "switch": (4, 0, 100, 10), "import": (10, 30, 0, 0)}
 MODES = ("pick", "rated", *STYLE_MODES)
 SIGNALS = {
     "votes": ["votes"],
     "engines' records": ["engines", "recent_engines"],
-    "wording": ["wording", "recent_wording"],
-    "extra weight on recent picks": ["recent_engines", "recent_wording"],
+    "wording": ["wording"],
+    "engines' recent records": ["recent_engines"],
     "formality": ["formality", "examples_formality"],
     "near matches": ["examples", "examples_formality"],
     "BLEU": ["bleu"],
@@ -107,7 +109,7 @@ class User:
         self.record.append((terms, similarity, np.arange(MAX_ROWS) < rows, tier, value))
 
 
-def replay(corpus, messages, translator):
+def replay(corpus, messages, translator, haste=0):
     user, rng, random_values, best_values = User(), random.Random(0), [], []
     for message in messages:
         candidates = message["candidates"]
@@ -119,7 +121,8 @@ def replay(corpus, messages, translator):
             ratings = message["ratings"]
             worth = [fmean(ratings[e] for e in candidates if candidates[e] == t) for t in texts]
         user.rank(message, candidates, dict(zip(texts, worth, strict=True)))
-        user.pick(rng.choice([t for t, w in zip(texts, worth, strict=True) if w == max(worth)]))
+        best = rng.choice([t for t, w in zip(texts, worth, strict=True) if w == max(worth)])
+        user.pick(user.rows[0].text if haste and rng.random() < haste else best)
         random_values.append(fmean(worth))
         best_values.append(max(worth))
     stream = Stream("pick" if translator else "rated", corpus, *columns(user.record))
@@ -151,11 +154,14 @@ def replay_style(corpus, messages, mode):
     return Stream(mode, corpus, *columns(record))
 
 
-def streams(folder):
-    for path in sorted(folder.glob("*.jsonl.gz")):
-        corpus = path.name.removesuffix(".jsonl.gz")
+def read(folder, pattern):
+    for path in sorted(folder.glob(f"{pattern}.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
-            messages = [json.loads(line) for line in file]
+            yield path.name.removesuffix(".jsonl.gz"), [json.loads(line) for line in file]
+
+
+def streams(folder):
+    for corpus, messages in read(folder, "*"):
         if corpus.startswith("style"):
             yield from (replay_style(corpus, messages, mode) for mode in STYLE_MODES)
         elif not corpus.startswith("chat"):
@@ -196,11 +202,28 @@ def report(label, recorded, scores):
     print(f"| {label} |", " | ".join(f"{fmean(figures[mode]):.1f}" for mode in MODES), "|")
 
 
+def report_haste(folder):
+    print("| Weight of a tap on the first row | careful user | hasty user |\n|---|---|---|")
+    for weight in (1, lessons.FIRST_ROW_WEIGHT):
+        figures = defaultdict(list)
+        for corpus, messages in read(folder, "wmt*"):
+            translator = next(iter(messages[0]["references"]))
+            for haste in (0, HASTE):
+                with patch.object(lessons, "FIRST_ROW_WEIGHT", weight):
+                    stream = replay(corpus, messages[:HASTY_MESSAGES], translator, haste)
+                figures[haste].append(stream.figure(stream.scores(WEIGHTS)))
+        print(f"| {weight} | {fmean(figures[0]):.1f} | {fmean(figures[HASTE]):.1f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--fit", action="store_true", help="also fit, leaving out each corpus")
+    parser.add_argument("--hasty", action="store_true", help="only users who favour the first row")
     arguments = parser.parse_args()
+    if arguments.hasty:
+        report_haste(arguments.data / "replay")
+        return
     recorded = list(streams(arguments.data / "replay"))
 
     print("| Ranker |", " | ".join(MODES), "|\n" + "|---" * (len(MODES) + 1) + "|")

@@ -66,7 +66,7 @@ def _word_liking(rows: list[list[str]], taste: Taste) -> dict[str, float]:
         return {}
     sets = [set(row) for row in rows]
     words = [word for word in set.union(*sets) - set.intersection(*sets) if word[0].isalpha()]
-    liking = taste.liking(wording.word_keys(grams.unigrams(grams.words(words))))[0].tolist()
+    liking = taste.liking(wording.word_keys(grams.unigrams(grams.words(words)))).tolist()
     return {w: liked for w, liked in zip(words, liking, strict=True) if abs(liked) >= CLEAR_LIKING}
 
 

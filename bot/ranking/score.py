@@ -33,7 +33,6 @@ class Terms(NamedTuple, Generic[T]):
     engines: T
     recent_engines: T
     wording: T
-    recent_wording: T
     formality: T
     examples: T
     examples_formality: T
@@ -42,15 +41,14 @@ class Terms(NamedTuple, Generic[T]):
 
 # From `benchmarks/ranking.py --fit`, rounded.
 WEIGHTS = Terms(
-    votes=0.85,
-    engines=1.1,
-    recent_engines=1.2,
-    wording=0.18,
-    recent_wording=0.05,
-    formality=1.2,
-    examples=0.08,
-    examples_formality=1.5,
-    bleu=1.0,
+    votes=1.0,
+    engines=1.3,
+    recent_engines=1.3,
+    wording=0.25,
+    formality=1.6,
+    examples=0.09,
+    examples_formality=2.1,
+    bleu=1.5,
 )
 _WEIGHTS = np.array(WEIGHTS)
 
@@ -101,7 +99,7 @@ def measure(
     found = wording.differences(letters, words, support / support.sum())
     # The more the rows differ, the more of the choice is down to what no count foresees.
     spread = (1 + found.variance.sum() / 4) ** 0.5
-    liked, lately_liked = (taste.liking(found.keys) * found.weights) @ found.excess.T / spread
+    liked = found.excess @ (taste.liking(found.keys) * found.weights) / spread
 
     # Finding them is slow, and of no use until the chat has shown a leaning.
     registers = np.zeros(rows)
@@ -120,7 +118,6 @@ def measure(
         engines=lasting_record,
         recent_engines=recent_record,
         wording=liked,
-        recent_wording=lately_liked,
         formality=registers * taste.leaning,
         examples=_echoes(letters, rows, trust) / spread,
         examples_formality=registers * shared_leaning,

@@ -57,14 +57,15 @@ class Taste:
         )
 
     def liking(self, keys: Ints) -> Floats:
-        """[lasting or recent, key]: roughly, the log odds that a row with that n-gram wins."""
-        surplus, evidence = self._counts(keys)
+        """Roughly, the log odds that a row with that n-gram wins."""
+        surplus, evidence = tally.look_up(self._trusted[0], keys)
         liking: Floats = surplus / (evidence + WORDING_PRIOR)
         return liking
 
     def records(self, engines: Sequence[str], due: Floats) -> Floats:
         """[lasting or recent, engine]: its wins, over its `due` share of those expected of it."""
-        surplus, expected = self._counts(np.array([*map(engine_key, engines)], np.int32))
+        keys = np.array([engine_key(engine) for engine in engines], np.int32)
+        surplus, expected = np.stack([tally.look_up(part, keys) for part in self._trusted], 1)
         records: Floats = (surplus + expected + ENGINE_PRIOR) / (expected * due + ENGINE_PRIOR)
         return records
 
@@ -79,10 +80,10 @@ class Taste:
         same, both = tally.look_up(lasting, keys)
         return set(keys[same >= TWIN_SHARE * (both + 1)].tolist())
 
-    def _counts(self, keys: Ints) -> Floats:
+    @property
+    def _trusted(self) -> tuple[Tally, Tally]:
         lasting, recent, latest = self.tallies
-        windows = (latest, latest) if self.changed else (lasting, recent)
-        return np.array([tally.look_up(window, keys) for window in windows]).swapaxes(0, 1)
+        return (latest, latest) if self.changed else (lasting, recent)
 
 
 NO_TASTE = Taste(np.zeros(0, np.int64), np.zeros(0, np.int8), [tally.EMPTY] * len(WINDOWS))

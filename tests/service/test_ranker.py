@@ -218,18 +218,6 @@ async def test_an_engine_is_learned_and_an_absent_one_has_not_lost(me):
     assert "You seldom choose poor." in map(str, rows[2].reasons)
 
 
-async def test_typed_wording_teaches_more_than_a_tap(me, stranger):
-    [(text, answers)] = invoices(1)
-    await me.pick(text, {"a": answers["a"]}, answers["odd"])
-    await stranger.pick(text, {"a": answers["a"], "odd": answers["odd"]}, answers["odd"])
-
-    async def engines_outweighed(member):
-        rivals = [{"z": FAKTURA} | dict.fromkeys(map(str, range(n)), RECHNUNG) for n in range(60)]
-        return sum([await member.first(PAID[0], answers) == FAKTURA for answers in rivals])
-
-    assert await engines_outweighed(me) > await engines_outweighed(stranger) > 1
-
-
 @pytest.mark.parametrize(
     ("messages", "engine", "probe"), [(requests, "du", TIME), (invoices, "odd", PAID)]
 )
