@@ -9,6 +9,11 @@ from bot.corpus import phrases
 from bot.corpus.database import Db
 from bot.records import Phrase
 
+_UNSTUDIED = """
+    FROM phrases WHERE chat = ?1 AND direction = ?2 AND offer IS NULL
+    AND id > coalesce((SELECT phrase FROM studied WHERE chat = ?1 AND direction = ?2), 0)
+"""
+
 
 class Stored(NamedTuple):
     key: int
@@ -139,15 +144,15 @@ def is_banned(db: Db, chat: int, digest: int) -> bool:
     return bool(db.execute(query, (chat, digest)).fetchone())
 
 
+def more_unstudied_than(db: Db, chat: int, direction: str, pairs: int) -> bool:
+    query = f"SELECT 1 {_UNSTUDIED} LIMIT 1 OFFSET ?3"
+    return bool(db.execute(query, (chat, direction, pairs)).fetchone())
+
+
 def unstudied(db: Db, chat: int, direction: str, characters: int) -> list[Phrase]:
     """The latest imported phrases that have taught no rules yet, newest first."""
     rows = db.execute(
-        f"""
-        SELECT {phrases.COLUMNS} FROM phrases
-        WHERE chat = ?1 AND direction = ?2 AND offer IS NULL
-        AND id > coalesce((SELECT phrase FROM studied WHERE chat = ?1 AND direction = ?2), 0)
-        ORDER BY id DESC
-        """,
+        f"SELECT {phrases.COLUMNS} {_UNSTUDIED} ORDER BY id DESC",
         (chat, direction),
     )
     found = []

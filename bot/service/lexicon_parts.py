@@ -28,10 +28,10 @@ async def complete(database: Database, chat: int, direction: str) -> None:
         pass
 
 
-async def build_next(database: Database, chat: int, direction: str) -> bool:
-    """Builds the newest part that is missing, and says whether there was one."""
+async def build_next(database: Database, chat: int, direction: str, share: float = 1) -> bool:
+    """Builds the newest missing part, at that share of full size, and says if there was one."""
     async with _building.setdefault(database.path, asyncio.Lock()):
-        batch = await database.scan(_next_batch, chat, direction, PART)
+        batch = await database.scan(_next_batch, chat, direction, int(PART * share))
         await _build(database, chat, direction, batch)
     return bool(batch)
 

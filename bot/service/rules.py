@@ -19,6 +19,8 @@ from bot.service import apart, lexicon_parts, studying
 from bot.text.words import squeeze, words
 
 STUDIED_CHARACTERS = 1_700_000  # of one import, from its end
+# An import this large has taken long enough, and can only be sampled anyway.
+BULK_PAIRS, BULK_SHARE = 50_000, 0.45
 STUDIED_EDITS = 500
 ROWS_PER_WRITE = 1_000
 EDITS_PER_WRITE = 25
@@ -78,7 +80,10 @@ def unlearn(db: Db, chat: Chat, phrase: Phrase) -> None:
 async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     """Catches up after many phrases came or went at once."""
     direction = phrases.direction(pair)
-    new = await database.scan(stored_rules.unstudied, chat.id, direction, STUDIED_CHARACTERS)
+    bulk = await database.scan(stored_rules.more_unstudied_than, chat.id, direction, BULK_PAIRS)
+    share = BULK_SHARE if bulk else 1
+    characters = int(STUDIED_CHARACTERS * share)
+    new = await database.scan(stored_rules.unstudied, chat.id, direction, characters)
     if new:
         async with studying.steps(partial(_study, direction, new, METHOD), len(new)) as batches:
             async for rows in batches:
@@ -90,7 +95,7 @@ async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     while await apart.write(database, _count_edits, chat, ROWS_PER_WRITE):
         pass
     await lexicon_parts.drop_outdated(database, chat.id, direction)
-    await lexicon_parts.build_next(database, chat.id, direction)
+    await lexicon_parts.build_next(database, chat.id, direction, share)
 
 
 def _scope(chat: Chat, pick: Phrase) -> Scope:
