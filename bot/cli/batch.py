@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from threading import Thread
 
 from bot.cli import protocol, terminal
+from bot.cli.running import languages_of
 from bot.corpus.database import Database
 from bot.notes import StarlingError
 from bot.records import MEMORY, OWNER, RULES, Request
@@ -36,7 +37,7 @@ class Batch:
             own = tuple(self.engines.replace(",", " ").split())
             settings = settings.model_copy(update={"engines": own})
         chat = await chats.get(database, self.chat)
-        chosen = terminal.languages_of(chat, settings)
+        chosen = languages_of(chat, settings)
 
         async with open_translator(settings, database, terminal.warn, terminal=True) as translator:
 

@@ -8,6 +8,7 @@ from io import TextIOWrapper
 from typing import Any
 
 from bot.cli import terminal
+from bot.cli.running import languages_of
 from bot.corpus.database import Database
 from bot.notes import StarlingError
 from bot.records import OWNER, Chat, Offer, Pair, Phrase, Request
@@ -36,7 +37,7 @@ class Conversation:
 
     @property
     def languages(self) -> tuple[str, ...]:
-        return terminal.languages_of(self.chat, self.settings)
+        return languages_of(self.chat, self.settings)
 
     @property
     def latest(self) -> Offer:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.progress import bar
-from bot.cli.running import ChatName, Source, Target, run
+from bot.cli.running import ChatName, Source, Target, languages_of, run
 
 if TYPE_CHECKING:
     from bot.corpus.database import Database
@@ -43,7 +43,7 @@ def command(
         if pair and pair.source == pair.target:
             raise typer.BadParameter("--from and --to name the same language.")
         found = await chats.get(database, chat)
-        usual = found.preferences.languages or settings.languages or ("en", "de")
+        usual = languages_of(found, settings)
         found = replace(found, preferences=replace(found.preferences, languages=usual))
         with bar("Importing") as progress:
             report = await importing.import_file(

@@ -11,6 +11,7 @@ from bot.notes import StarlingError
 
 if TYPE_CHECKING:
     from bot.corpus.database import Database
+    from bot.records import Chat
     from bot.settings import Settings
 
 T = TypeVar("T")
@@ -22,6 +23,10 @@ ChatName = Annotated[
 ]
 Source = Annotated[str | None, typer.Option("--from", metavar="L", help="The source language.")]
 Target = Annotated[str | None, typer.Option("--to", metavar="L", help="The target language.")]
+
+
+def languages_of(chat: "Chat", settings: "Settings") -> tuple[str, ...]:
+    return chat.preferences.languages or settings.languages or ("en", "de")
 
 
 def run(work: Callable[["Settings", "Database"], Awaitable[T]]) -> T:

@@ -1,21 +1,16 @@
-"""What the terminal's commands share: languages, and rows as lines of text."""
+"""What the terminal's commands share: rows as lines of text."""
 
 import re
 import sys
 from collections.abc import Iterable, Sequence
 
 from bot.notes import Note
-from bot.records import Chat, Pair, Row
+from bot.records import Pair, Row
 from bot.service.translator import Translation
-from bot.settings import Settings
 from bot.text import languages
 
 # An engine's answer must not be able to drive the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def languages_of(chat: Chat, settings: Settings) -> tuple[str, ...]:
-    return chat.preferences.languages or settings.languages or ("en", "de")
 
 
 def heading(pair: Pair) -> str:

@@ -1,7 +1,6 @@
 """Phrases in bulk. They stay hidden while their import has a row in `imports`."""
 
 import json
-import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -32,10 +31,7 @@ def prepare(chat: int, phrase: Phrase) -> Prepared:
 
 
 def begin(db: Db, chat: int) -> int:
-    cursor = db.execute(
-        "INSERT INTO imports (chat, touched) SELECT id, ? FROM chats WHERE id = ?",
-        (time.time(), chat),
-    )
+    cursor = db.execute("INSERT INTO imports (chat) SELECT id FROM chats WHERE id = ?", (chat,))
     if not cursor.rowcount:
         raise StarlingError("The chat was erased meanwhile. Send the file again.")
     return cursor.lastrowid or 0

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from weakref import WeakKeyDictionary
 
 from bot.corpus import erasure
 from bot.corpus.database import Database
@@ -10,6 +11,10 @@ from bot.records import Chat
 from bot.service import apart, bulk, picks
 
 READER_WAIT_SECONDS = 60
+# A rewrite holds every chat's writes, so however often people ask, it gets a fifth of the time.
+REST_PER_REWRITE = 4
+
+_rewriting: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
 
 
 async def forget(database: Database, chat: Chat, user: int | None) -> None:
@@ -32,7 +37,7 @@ async def _purge(database: Database) -> None:
     more = await apart.write(database, erasure.merge_index, first=True)
     while more:
         more = await apart.write(database, erasure.merge_index, first=False)
-    await database.maintain(erasure.rewrite)
+    await _rewrite(database)
     deadline = time.monotonic() + READER_WAIT_SECONDS
     while not await database.maintain(erasure.empty_log):
         if time.monotonic() > deadline:
@@ -41,3 +46,14 @@ async def _purge(database: Database) -> None:
                 "Ask again later."
             )
         await asyncio.sleep(0.2)
+
+
+async def _rewrite(database: Database) -> None:
+    turn = _rewriting.setdefault(database, asyncio.Lock())
+    await turn.acquire()
+    started = time.monotonic()
+    try:
+        await database.maintain(erasure.rewrite)
+    finally:
+        rest = REST_PER_REWRITE * (time.monotonic() - started)
+        asyncio.get_running_loop().call_later(rest, turn.release)

@@ -22,9 +22,8 @@ CREATE INDEX offers_of_message ON offers (chat, message) WHERE message IS NOT NU
 
 -- An import under way. Its phrases are hidden until its row here is deleted.
 CREATE TABLE imports (
-    id      INTEGER PRIMARY KEY AUTOINCREMENT,
-    chat    INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
-    touched REAL NOT NULL
+    id   INTEGER PRIMARY KEY AUTOINCREMENT,
+    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE
 ) STRICT;
 
 CREATE TABLE stored_phrases (
