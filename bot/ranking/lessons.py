@@ -18,8 +18,8 @@ MAX_ROWS = 12
 MAX_COMPARED_ENGINES = 12
 
 EDIT_WEIGHT = 2.0
-# People tap the first row too readily. At full weight, whatever led once would lead for good.
-FIRST_ROW_WEIGHT = 0.5
+# People tap the first row too readily. At full weight, whatever leads keeps itself first.
+FIRST_ROW_WEIGHT = 0.7
 
 # Keys above the wording's: an engine's record, and how often two engines write the same.
 FIRST_ENGINE_KEY = 1 << 29

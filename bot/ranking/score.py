@@ -39,7 +39,7 @@ class Terms(NamedTuple, Generic[T]):
     bleu: T
 
 
-# From `benchmarks/ranking.py --fit`, rounded.
+# Rounded from a run of `benchmarks/ranking.py --fit`; the figures are flat around them.
 WEIGHTS = Terms(
     votes=1.0,
     engines=1.3,
