@@ -84,8 +84,8 @@ def _save(db: Db, whose: Whose, taste: Taste) -> None:
     if not len(taste.picks):
         tastes.delete(db, whose)
         return
-    arrays = (taste.picks, taste.registers, *taste.tallies)
-    blobs = (array.tobytes() for array in arrays)
+    blobs = [taste.picks.tobytes(), taste.registers.tobytes()]
+    blobs += [tally.tobytes() for tally in taste.tallies]
     tastes.put(db, whose, Stored(VERSION, taste.leaning, taste.changed, *blobs))
 
 
