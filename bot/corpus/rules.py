@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.corpus import phrases
 from bot.corpus.database import Db
-from bot.records import Phrase
+from bot.records import Origin, Phrase
 
 _UNSTUDIED = """
     FROM phrases WHERE chat = ?1 AND direction = ?2 AND offer IS NULL
@@ -32,7 +32,7 @@ class Filed(NamedTuple):
     source: str
     target: str
     is_right: bool
-    picked: bool
+    origin: Origin  # of the phrase behind it
 
 
 class Listed(NamedTuple):
@@ -86,7 +86,9 @@ def filed(db: Db, chat: int, key: int, user: int, formality: str, limit: int) ->
     def latest(whose: str) -> list[Filed]:
         rows = db.execute(
             f"""
-            SELECT digest, source, target, is_right, user IS NOT NULL FROM (
+            SELECT digest, source, target, is_right,
+                (SELECT origin FROM stored_phrases WHERE id = phrase)
+            FROM (
                 SELECT * FROM rules WHERE chat = ? AND key = ? AND {whose}
                 ORDER BY user DESC, phrase DESC, id DESC LIMIT ?
             ) WHERE formality IS NULL OR formality = ?

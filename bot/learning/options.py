@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.learning import patterns, pieces
 from bot.learning.patterns import NAME, STRETCH, VALUE, Match, Sentence, Tokens
 from bot.learning.templates import MAX_CHARACTERS
+from bot.records import Origin
 
 RECENCY = 0.9  # what a wording counts for, against the one that came after it
 FORM_RECENCY = 0.4  # a picked sentence with variables is a form letter: the latest one holds
@@ -28,7 +29,7 @@ class Voice(NamedTuple):
     source: Tokens
     target: str
     right: bool
-    picked: bool  # rather than imported
+    origin: Origin
 
 
 class Option(NamedTuple):
@@ -81,10 +82,11 @@ def _fit(voices: Sequence[Voice]) -> list[tuple[Voice, float]]:
     weights: dict[Mark, float] = defaultdict(float)
     uses = Counter((voice.mark, voice.right) for voice in voices)
     for age, voice in enumerate(voice for voice in voices if voice.source):
-        is_form = voice.picked and (VALUE in voice.source or NAME in voice.source)
+        is_form = voice.origin != "import" and (VALUE in voice.source or NAME in voice.source)
         weights[voice.mark] += (FORM_RECENCY if is_form else RECENCY) ** age
     fit = []
-    for mark, rule in {voice.mark: voice for voice in voices if voice.source}.items():
+    edits_last = sorted(voices, key=lambda voice: voice.origin == "edit")
+    for mark, rule in {voice.mark: voice for voice in edits_last if voice.source}.items():
         right, wrong = uses[mark, True], uses[mark, False]
         if wrong < max(FAILURES, right):
             fit.append((rule, weights[mark] * right / (right + wrong)))

@@ -53,9 +53,10 @@ def translate(text: str, options: Options, engine: str | None) -> list[Piece]:
 
 
 def _is_worth_a_row(parts: Sequence[Piece]) -> bool:
-    """An engine's text is patched only with what someone picked, not for an imported “Okay,”."""
+    """An engine's text is patched only with what someone wrote, not with another engine's."""
     used = [piece.option for piece in parts if piece.option]
-    return bool(used) and (len(used) == len(parts) or any(way.rules[0].picked for way in used))
+    edited = any(option.rules[0].origin == "edit" for option in used)
+    return edited or 0 < len(used) == len(parts)
 
 
 def _borne_out(option: Option, source: str, engine: str | None) -> bool:

@@ -139,4 +139,5 @@ def _occurrences(part: str, text: str) -> Iterator[Span]:
 def _accounted_for(strays: list[str], fixed: list[str]) -> bool:
     """A number can restate one that stays in the source, as 19 does 7 pm. A link never can."""
     strays = [text for text in strays if any(map(str.isalnum, text))]
-    return len(strays) <= len(fixed) and not any(map(spans.protected, strays))
+    numbers = [text for text in fixed if not spans.protected(text)]
+    return len(strays) <= len(numbers) and not any(map(spans.protected, strays))

@@ -118,8 +118,8 @@ def _lookup(
     asked = {_key(scope.direction, outline, is_word): outline for outline in outlines}
     return {
         asked[key]: [
-            Voice(Mark(key, rule), tuple(source.split()), target, right, picked)
-            for rule, source, target, right, picked in stored_rules.filed(
+            Voice(Mark(key, rule), tuple(source.split()), target, right, origin)
+            for rule, source, target, right, origin in stored_rules.filed(
                 db, scope.chat, key, scope.user, scope.formality, rules.VOICES
             )
         ]

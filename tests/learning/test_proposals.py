@@ -43,7 +43,7 @@ def test_any_text_is_learned_and_no_variable_or_strange_number_is_proposed(pairs
     lexicon.extract([(phrase.id, phrase.source, phrase.target) for phrase in phrases])
     filed = {}
     for n, rule in enumerate(rules.from_corpus(phrases, rules.Method())):
-        voice = Voice(Mark(0, n), tuple(" ".join(rule.source).split()), rule.target, True, True)
+        voice = Voice(Mark(0, n), tuple(" ".join(rule.source).split()), rule.target, True, "edit")
         filed.setdefault((rule.outline, rule.is_word), []).append(voice)
 
     def lookup(outlines, is_word):
