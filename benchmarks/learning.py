@@ -29,7 +29,7 @@ from bot.service import brought, candidates, chats, importing, lexicon, picks, r
 PAIR = Pair("en", "de")
 METHODS = [Method(*steps) for steps in product((True, False), repeat=2)]
 DEFAULT = rules.METHOD
-SEEDS = range(10, 20)  # the constants were chosen on 1 to 3
+SEEDS = range(20, 30)  # the method was developed on lower ones
 
 
 def chrf(text, reference):
@@ -121,7 +121,7 @@ def judged(grammar, seed, genetic):
 
 
 async def words(database, data):
-    print("The lexicon against FreeDict; seconds to import, build and score")
+    print("The lexicon against FreeDict; seconds to import and build")
     for pair, corpora, dictionary in [
         (Pair("de", "fr"), ("de", "fr"), "de-fr"),
         (Pair("fr", "de"), ("de", "fr"), "de-fr"),

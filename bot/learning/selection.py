@@ -8,13 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 
-from bot.learning.alignment import Link, align
+from bot.learning.alignment import STEM, Link, align
 from bot.learning.induction import Example
 from bot.learning.patterns import STRETCH, Rule, Tokens
 from bot.text import words
 
 SURE = 0.3
 USUALLY = 0.75  # a word that is aligned this often needs a counterpart
+FIRM = 0.5  # the share of a word's links that makes one firm
 STRAY = 0.1  # a link that makes up less of both words' links is chance
 RARE = 3  # examples, below which alignment is a guess
 KNOWN = 5  # examples that a word must be in before its absence somewhere means anything
@@ -26,9 +27,12 @@ _EDGE = ""
 class _Language:
     """One side of the real examples."""
 
-    def __init__(self, sentences: Sequence[Tokens], aligned: Sequence[set[str]]) -> None:
+    def __init__(
+        self, sentences: Sequence[Tokens], aligned: Sequence[set[str]], firmly: Sequence[set[str]]
+    ) -> None:
         self.seen = Counter(chain.from_iterable({_EDGE, *sentence} for sentence in sentences))
         self.aligned = Counter(chain.from_iterable(aligned))
+        self._firmly = Counter(chain.from_iterable(firmly))
         self.adjacent = Counter(chain.from_iterable(pairwise(_edged(s)) for s in sentences))
         self._after: dict[str, set[str]] = defaultdict(set)
         self._before: dict[str, set[str]] = defaultdict(set)
@@ -40,7 +44,7 @@ class _Language:
         """A rare word may be a name, which breeding must not part from its translation."""
         if self.seen[word] < RARE:
             return bred
-        return self.aligned[word] >= USUALLY * self.seen[word]
+        return self._firmly[word] >= USUALLY * self.seen[word]
 
     def unseen(self, sentence: Tokens) -> list[tuple[str, str]]:
         return [
@@ -63,13 +67,19 @@ class Evidence:
         links = _one_to_one(align(pairs, SURE))
         self._links = dict(zip(examples, links, strict=True))
         self._together = Counter(chain.from_iterable(map(set, links)))
+        firm = _firm(self._together)
         self._source, self._target = (
-            _Language([pair[side] for pair in pairs], [{n[side] for n in own} for own in links])
+            _Language(
+                [pair[side] for pair in pairs],
+                [{link[side] for link in own} for own in links],
+                [{link[side] for link in own if link in firm} for own in links],
+            )
             for side in (0, 1)
         )
         self._forms: dict[str, list[str]] = defaultdict(list)
         for source, target in filter(self._is_true, self._together):
             self._forms[source].append(target)
+        self._stems = {(s[:STEM], t[:STEM]) for s in self._forms for t in self._forms[s]}
 
     def places(self, example: Example) -> dict[Link, tuple[int, int]]:
         """Where each of a real example's aligned words is, on both sides."""
@@ -83,8 +93,10 @@ class Evidence:
     def supports(self, rule: Rule, bred: bool) -> bool:
         source, target = _words(rule.source), _words(words.tokens(rule.target))
         true = [(s, t) for s in source for t in target if t in self._forms.get(s, ())]
+        # Any form of a word will do as its counterpart.
+        akin = [(s, t) for s in source for t in target if (s[:STEM], t[:STEM]) in self._stems]
         for side, (language, own) in enumerate(((self._source, source), (self._target, target))):
-            alone = set(own) - {link[side] for link in true} - {STRETCH}
+            alone = set(own) - {link[side] for link in akin} - {STRETCH}
             unseen = language.unseen(own if rule.is_word else _edged(own))
             if any(language.needs_counterpart(word, bred) for word in alone):
                 return False
@@ -115,6 +127,12 @@ def _one_to_one(aligned: Sequence[Iterable[Link]]) -> list[list[Link]]:
     claim = {link: times / sources[link[0]] for link, times in together.items()}
     winners = ({t: s for s, t in sorted(links, key=claim.__getitem__)} for links in aligned)
     return [[(s, t) for t, s in won.items()] for won in winners]
+
+
+def _firm(together: Counter[Link]) -> set[Link]:
+    """The links that make up much of either word's. A helper such as “does” has none."""
+    sources, targets = (Counter(link[side] for link in together.elements()) for side in (0, 1))
+    return {(s, t) for (s, t), n in together.items() if n >= FIRM * min(sources[s], targets[t])}
 
 
 def _words(tokens: Sequence[str]) -> Tokens:
