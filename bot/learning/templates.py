@@ -15,6 +15,8 @@ MAX_PHRASE = 4_096  # characters in a source that is learned from: one Telegram 
 SHORT_CLAUSE = 4  # words
 
 _INSIDE_WORD = regex.compile(r"(?<=\p{LC})\p{LC}")
+_NOT_DIGIT = regex.compile(r"\D")
+_TIME = regex.compile(r"\d\d?(?:[:.h]\d\d)?")
 _CLAUSE = regex.compile(r"[^.,;:!?\n，、。！？]+")
 
 
@@ -137,7 +139,10 @@ def _occurrences(part: str, text: str) -> Iterator[Span]:
 
 
 def _accounted_for(strays: list[str], fixed: list[str]) -> bool:
-    """A number can restate one that stays in the source, as 19 does 7 pm. A link never can."""
+    """A number can restate one that stays in the source: in its digits, or as 19 does 7 pm."""
     strays = [text for text in strays if any(map(str.isalnum, text))]
-    numbers = [text for text in fixed if not spans.protected(text)]
-    return len(strays) <= len(numbers) and not any(map(spans.protected, strays))
+    digits = [_NOT_DIGIT.sub("", text) for text in fixed if not spans.protected(text)]
+    return len(strays) <= len(digits) and all(
+        not spans.protected(text) and (_TIME.fullmatch(text) or _NOT_DIGIT.sub("", text) in digits)
+        for text in strays
+    )

@@ -112,6 +112,7 @@ async def test_one_pick_carries_over(me, source, chosen, message, engine, expect
          "The parcel is here.", None),
         ("Anna will call you.", "Anna meldet sich.", "Someone will call you.", "Jemand ruft an."),
         ("Ask Anna Smith today.", "Frag heute Annchen Smith.", "Ask Eva Jones today.", None),
+        ("Order 1 comes at 7pm", "Auftrag 1 kommt abends zu 4711", "Order 2 comes at 7pm", None),
         ("Room 2 has 2 beds.", "2 Betten hat Zimmer 2.", "Room 5 has 3 beds.", None),
         ("I love US", "Ich liebe die USA", "I love us", "Ich liebe uns"),
         ("Turkey", "Türkei", "turkey", "Truthahn"),
