@@ -71,8 +71,15 @@ class Settings(BaseModel, frozen=True):
 def load(environment: Mapping[str, str] | None = None) -> Settings:
     """Reads `environment`; by default the process's own, over `.env` in the working folder."""
     if environment is None:
-        # utf-8-sig, since Notepad starts a file with a byte order mark.
-        file = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        try:
+            # utf-8-sig, since Notepad starts a file with a byte order mark.
+            file = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        except UnicodeDecodeError:
+            raise StarlingError("The file .env is not UTF-8. Save it as UTF-8.") from None
+        except OSError as error:
+            raise StarlingError(
+                ".env can't be read: {cause}.", cause=error.strerror or ""
+            ) from None
         environment = {name: value or "" for name, value in file.items()} | dict(os.environ)
     variables = {
         name: value.strip()

@@ -1,7 +1,6 @@
 """A message in, a ranked reply out, and one edit when the slow engines have answered."""
 
 import asyncio
-import zlib
 from collections.abc import Sequence
 
 from telegram import Message
@@ -13,7 +12,7 @@ from bot.chat.views import Board
 from bot.corpus import offers, replies
 from bot.corpus.database import Db
 from bot.corpus.replies import Reply
-from bot.notes import Note
+from bot.notes import Note, StarlingError
 from bot.records import Offer, Request
 from bot.service import picks
 from bot.service.translator import Translation, directions
@@ -22,32 +21,44 @@ from bot.text.words import words
 
 
 async def answer(
-    turn: Turn, message: Message, text: str, *, target: str | None = None, asked: bool = False
+    turn: Turn, message: Message, text: str, target: str | None = None, command: int | None = None
 ) -> None:
-    """Translates `text`, which is `message` or a part of it. `asked` means by a command."""
-    assert turn.message
-    anchor = turn.message.id if asked else message.id
-    quiet = turn.in_group and not asked
-    digest = zlib.crc32(f"{target} {text}".encode())
-    earlier = await turn.database.read(replies.get, turn.chat.id, anchor)
-    if earlier and earlier.digest == digest:
-        return
+    """Translates `text`, which is `message` or a part of it. `command` is the /tr that asked."""
+    edited = bool(turn.message and turn.message.edit_date)
+    earlier = await turn.database.read(replies.get, turn.chat.id, message.id)
+    if earlier and edited and not command:
+        target, command = earlier.target, earlier.command
+    # Another /tr for the same message gets a reply of its own.
+    earlier = earlier if earlier and earlier.command == command else None
     verbatim, styles = marks.read(message, text)
-    spoken = bool(message.voice or message.video_note)
-    reply = Reply(anchor, turn.user, digest, message.id, [list(s) for s in styles], spoken)
+    reply = Reply(
+        message.id,
+        turn.author(message),
+        replying.digest(text, target, styles),
+        command=command,
+        target=target,
+        marks=[list(style) for style in styles],
+        spoken=bool(message.voice or message.video_note),
+        spoiler=marks.has_spoiler(message),
+    )
+    # Telegram reports even a reaction as an edit. It must not bring in a message that was
+    # never for translation, or has been erased.
+    if earlier.digest == reply.digest if earlier else edited:
+        return
 
+    quiet = turn.in_group and not command
     translations: list[Translation] = []
-    if any(map(str.isalpha, prose(text, verbatim))):
-        if not (chosen := await languages.of_chat(turn, fallback=target, quiet=quiet)):
+    if any(map(str.isalpha, plain := prose(text, verbatim))):
+        chosen = await languages.of_chat(turn, fallback=target, quiet=quiet)
+        if not chosen or not _afford(turn, text, quiet):
             return
-        turn.app.access.charge(turn.sender, len(text))
-        pairs = directions(prose(text, verbatim), chosen, target=target)
+        pairs = directions(plain, chosen, target=target)
         translations = await start(turn, [Request(text, p, verbatim=verbatim) for p in pairs])
 
-    async with turn.app.lock(turn.chat.id, anchor):
+    async with turn.app.lock(turn.chat.id, message.id):
         if earlier:
             reply.parts = (await turn.database.write(_withdraw, turn.chat.id, earlier)).parts
-        await _deliver(turn, reply, translations, quiet)
+        await _deliver(turn, reply, translations, quiet or not text)
 
 
 async def start(turn: Turn, requests: Sequence[Request]) -> list[Translation]:
@@ -85,6 +96,16 @@ def excuse(turn: Turn, translation: Translation) -> Text:
     return ["\n".join(lines)]
 
 
+def _afford(turn: Turn, text: str, quiet: bool) -> bool:
+    try:
+        turn.app.access.charge(turn.sender, len(text))
+    except StarlingError:
+        if quiet and not turn.app.first_time("fair use", turn.chat.id, turn.sender):
+            return False
+        raise
+    return True
+
+
 async def _deliver(turn: Turn, reply: Reply, translations: list[Translation], quiet: bool) -> None:
     useful = [t for t in translations if t.rows and not (quiet and _unchanged(t))]
     if useful:
@@ -99,8 +120,8 @@ async def _deliver(turn: Turn, reply: Reply, translations: list[Translation], qu
             blocks = [excuse(turn, failed[0])]
     elif not quiet:
         blocks = [[turn.tell(Note("There are no words to translate in that."))]]
-    if blocks or reply.parts:
-        await replying.place(turn, reply, blocks)
+    # Stored even with nothing to say, so that an edit of the message is translated.
+    await replying.place(turn, reply, blocks)
 
 
 async def _add_late_answers(turn: Turn, early: Board, translations: Sequence[Translation]) -> None:

@@ -106,9 +106,12 @@ async def _change(turn: Turn, line: str) -> None:
         named, source, target = term.groups()
         if pair := await _pair(turn, named, source, target):
             await _confirm(turn, await glossary.add(turn.database, turn.chat, pair, source, target))
+    elif verb.lower() == "keep" and rest:
+        await _confirm(turn, await glossary.keep(turn.database, turn.chat, rest))
     else:
-        word = rest if verb.lower() == "keep" and rest else line
-        await _confirm(turn, await glossary.keep(turn.database, turn.chat, word))
+        raise StarlingError(
+            "Write /glossary ticket = Vorgang, /glossary keep Starling or /glossary remove ticket."
+        )
 
 
 async def _pair(turn: Turn, named: str | None, source: str, target: str) -> Pair | None:

@@ -83,18 +83,20 @@ class Inbox:
         await cancel(self._tasks)
 
     def _queue(self, update: Raw, attempts: int | None = None) -> None:
-        lane, follows, sender = _place(update)
+        lanes, follows, sender = _place(update)
         if self._backlog[sender] >= CAPACITY_PER_SENDER:
             self._track(self._turn_away(update, tell=sender not in self._flooding))
             self._flooding.add(sender)
             return
         earlier = [self._last[key] for key in follows if key in self._last]
-        self._last[lane] = task = self._track(self._process(update, attempts, earlier))
+        task = self._track(self._process(update, attempts, earlier))
+        self._last |= dict.fromkeys(lanes, task)
         self._backlog[sender] += 1
 
         def leave(_: object) -> None:
-            if self._last.get(lane) is task:
-                del self._last[lane]
+            for lane in lanes:
+                if self._last.get(lane) is task:
+                    del self._last[lane]
             self._backlog[sender] -= 1
             if not self._backlog[sender]:
                 del self._backlog[sender]
@@ -143,18 +145,23 @@ async def cancel(tasks: Iterable[asyncio.Task[T]]) -> None:
         await asyncio.wait(running)
 
 
-def _place(update: Raw) -> tuple[Hashable, list[Hashable], Hashable]:
-    """The update's lane, the lanes that it waits for, and its sender.
+def _place(update: Raw) -> tuple[list[Hashable], list[Hashable], Hashable]:
+    """The lanes that the update joins, those that it waits for, and its sender.
 
-    Taps have a lane of their own, so that they don't wait behind slow translations. Messages
-    wait for earlier taps, which may change what they get.
+    A tap waits only for taps on the same message, not behind slow translations. A message also
+    waits for the chat's latest tap, which may change what it gets.
     """
     event: Raw = next((value for value in update.values() if isinstance(value, dict)), {})
     user = (event.get("sender_chat") or event.get("from", {})).get("id")
-    chat = (event.get("message") or event).get("chat", {}).get("id", user)
+    message = event.get("message") or event
+    chat = message.get("chat", {}).get("id", user)
     if "inline_query" in update:
-        return ("typing", user), [], ("typing", user)
+        typing = ("typing", user)
+        return [typing], [typing], typing
     taps, messages = ("taps", chat), ("messages", chat)
-    if "callback_query" in update:
-        return taps, [taps], (taps, user)
-    return messages, [messages, taps], (messages, user)
+    if "callback_query" not in update:
+        return [messages], [messages, taps], (messages, user)
+    # An erasure must also catch the messages that are still on their way.
+    follows: list[Hashable] = [(taps, message.get("message_id"))]
+    follows += [messages] * event.get("data", "").startswith("forget:")
+    return [*follows, taps], follows, (taps, user)

@@ -27,4 +27,4 @@ def catalogue(locale: str) -> dict[str, str]:
     if locale == "en":
         return {}
     with (FOLDER / f"{locale}.po").open("rb") as file:
-        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.string}
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id}

@@ -1,6 +1,6 @@
 """Carries a message's code, links and mentions over to its translations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 
@@ -26,6 +26,16 @@ def read(message: Message, text: str) -> tuple[tuple[str, ...], list[Piece]]:
     return tuple(dict.fromkeys(verbatim)), list(dict.fromkeys(filter(None, styled)))
 
 
+def has_spoiler(message: Message) -> bool:
+    return any(entity.type == "spoiler" for entity in message.entities + message.caption_entities)
+
+
+def links(marks: Iterable[Piece]) -> list[Piece]:
+    """Each link on a line of its own, for where the text can't carry it."""
+    found = (mark for mark in marks if mark.opening.startswith(_LINK))
+    return [piece for mark in found for piece in (Piece("\n🔗 "), mark)]
+
+
 def apply(text: str, marks: Sequence[Piece], unlike: str | None = None) -> list[Piece]:
     """The text with its marks, and in bold where it differs from `unlike`."""
     if not marks:
@@ -37,8 +47,7 @@ def apply(text: str, marks: Sequence[Piece], unlike: str | None = None) -> list[
         for start, end in found:
             styles[start:end] = [mark[1:]] * (end - start)
         # A link's label is translated with its sentence, so there may be no telling where it went.
-        if not found and mark.opening.startswith(_LINK):
-            reworded += [Piece("\n🔗 "), mark]
+        reworded += [] if found else links([mark])
     runs = groupby(zip(text, styles, strict=True), key=lambda letter: letter[1])
     return [Piece("".join(letter for letter, _ in run), *style) for style, run in runs] + reworded
 

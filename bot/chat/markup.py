@@ -37,6 +37,10 @@ def code(text: str) -> Piece:
     return Piece(text, "<code>", "</code>")
 
 
+def spoiler(text: str) -> Piece:
+    return Piece(text, "<tg-spoiler>", "</tg-spoiler>")
+
+
 def link(text: str, url: str) -> Piece:
     return Piece(text, f'<a href="{escape(url)}">', "</a>")
 

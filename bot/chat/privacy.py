@@ -1,12 +1,10 @@
 """/privacy and /forget."""
 
-from dataclasses import asdict
-
 from bot.chat.turn import Turn
 from bot.corpus import replies
 from bot.notes import Note, StarlingError
 from bot.records import Pair
-from bot.service import chats, erasing, picks
+from bot.service import erasing, picks
 
 
 def facts(turn: Turn) -> list[Note]:
@@ -58,8 +56,7 @@ async def ask_to_forget(turn: Turn, _: str) -> None:
 
 
 async def forget(turn: Turn, asker: str, what: str) -> None:
-    # An anonymous admin asks as the group, but taps as themself.
-    if asker != str(turn.sender) and not (asker == str(turn.chat_id) and await turn.is_admin()):
+    if asker != str(turn.sender):
         raise StarlingError("Send /forget yourself to erase your own data.")
     if what == "nothing":
         await turn.show(Note("Cancelled."))
@@ -72,9 +69,5 @@ async def forget(turn: Turn, asker: str, what: str) -> None:
     turn.app.translator.pool.forget(turn.chat.id)
     if what == "mine":
         await turn.database.write(replies.forget_member, turn.chat.id, turn.user)
-        await erasing.forget(turn.database, turn.chat, turn.user)
-    else:
-        await erasing.forget(turn.database, turn.chat, None)
-        # Settings stay: losing "local engines only" would send the next message out.
-        await chats.change(turn.database, turn.chat, **asdict(turn.chat.preferences))
+    await erasing.forget(turn.database, turn.chat, turn.user if what == "mine" else None)
     await turn.show(Note("Erased."))

@@ -1,5 +1,6 @@
 """Brings a reply in Telegram into line with what is stored about it."""
 
+import zlib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -11,6 +12,10 @@ from bot.corpus import replies
 from bot.corpus.replies import Reply
 from bot.records import Offer
 from bot.service import picks
+
+
+def digest(*content: object) -> int:
+    return zlib.crc32(repr(content).encode())
 
 
 async def present(turn: Turn, board: Board, *, revive: bool = True) -> None:
@@ -38,7 +43,7 @@ async def place(
         if i < len(kept) and (await turn.edit(kept[i], html, buttons) or not revive):
             placed.append(kept[i])
         else:
-            placed.append(await turn.send(html, buttons, None if i else reply.quoted))
+            placed.append(await turn.send(html, buttons, None if i else reply.message))
     reply.parts = placed
     # Insisting here, rather than on the whole update, keeps the reply from going out twice.
     await insist(lambda: turn.database.write(replies.save, turn.chat.id, reply))
@@ -46,18 +51,23 @@ async def place(
         await turn.delete(message)
 
 
+async def holding(turn: Turn, offer: Offer) -> Reply:
+    if offer.message is None:
+        raise picks.Expired
+    stored = await turn.database.read(replies.get, turn.chat.id, offer.message)
+    return stored or Reply(offer.message, offer.user)
+
+
 @asynccontextmanager
 async def changing(turn: Turn, offer: Offer) -> AsyncIterator[Board]:
     """The board that the offer belongs to, shown afresh after the caller's change."""
-    if offer.message is None:
-        raise picks.Expired
     async with turn.app.lock(turn.chat.id, offer.message):
         # The message may have been edited while this waited, which withdraws its offers.
         await picks.offer(turn.database, turn.chat, offer.id)
-        reply = await turn.database.read(replies.get, turn.chat.id, offer.message)
-        reply = reply or Reply(offer.message, offer.user, quoted=offer.message)
+        reply = await holding(turn, offer)
         if turn.query and turn.message and turn.message.id not in reply.parts:
-            reply.parts = [turn.message.id]  # sent just before a crash, and never recorded
+            # An older reply to the same message, or one that a crash left unrecorded.
+            reply.parts, reply.offers = [turn.message.id], []
         shown = [await picks.offer(turn.database, turn.chat, other) for other in reply.offers]
         board = Board(reply, shown or [offer])
         yield board

@@ -4,11 +4,12 @@ import time
 
 from telegram import ForceReply, Message
 
-from bot.chat import markup, taps
+from bot.chat import markup, replying, taps
 from bot.chat.turn import Turn
 from bot.corpus import replies
-from bot.corpus.replies import Prompt
+from bot.corpus.replies import Prompt, Reply
 from bot.notes import Note
+from bot.records import OWNER, Offer
 from bot.service import picks
 
 PROMPT_SECONDS = 15 * 60
@@ -19,11 +20,11 @@ async def ask(turn: Turn, offer_id: str) -> None:
     await turn.acknowledge()
     await _withdraw(turn)
     # In a group, only the member who is mentioned has their keyboard opened.
-    mention = (
-        [markup.link(f"{turn.name}: ", f"tg://user?id={turn.sender}")] if turn.in_group else []
-    )
+    named = turn.user != OWNER
+    mention = [markup.link(f"{turn.name}: ", f"tg://user?id={turn.sender}")] if named else []
+    style = markup.spoiler if (await replying.holding(turn, offer)).spoiler else markup.code
     *first, last = markup.messages(
-        [markup.code(offer.rows[0].text)],
+        [style(offer.rows[0].text)],
         [*mention, turn.tell(Note("Reply to this message with your own wording, or /cancel."))],
     )
     for html in first:
@@ -40,6 +41,8 @@ async def cancel(turn: Turn, _: str) -> None:
 
 async def take(turn: Turn, message: Message) -> bool:
     """Stores the message if it answers the sender's prompt; otherwise it is just a message."""
+    if message.edit_date:
+        return await _correct(turn, message)
     quoted = message.reply_to_message
     if not (message.text and quoted and quoted.from_user):
         return False
@@ -56,10 +59,28 @@ async def take(turn: Turn, message: Message) -> bool:
         await _withdraw(turn)
         await turn.say(Note("That prompt has expired, so nothing was saved. Tap Edit again."))
         return False
-    await taps.choose(turn, offer, message.text)
-    await turn.say(Note("Saved"))
+    await _store(turn, offer, message)
     await _withdraw(turn)
     return True
+
+
+async def _correct(turn: Turn, message: Message) -> bool:
+    """Editing the message that gave a wording changes that pick."""
+    earlier = await turn.database.read(replies.get, turn.chat.id, message.id)
+    if not (earlier and earlier.wording_for):
+        return False
+    if earlier.digest != replying.digest(message.text):
+        await _store(
+            turn, await picks.offer(turn.database, turn.chat, earlier.wording_for), message
+        )
+    return True
+
+
+async def _store(turn: Turn, offer: Offer, message: Message) -> None:
+    await taps.choose(turn, offer, message.text or "")
+    record = Reply(message.id, turn.user, replying.digest(message.text), wording_for=offer.id)
+    await turn.database.write(replies.save, turn.chat.id, record)
+    await turn.say(Note("Saved"))
 
 
 async def _withdraw(turn: Turn) -> bool:

@@ -1,8 +1,8 @@
 """Takes an update through the access check to its handler, and tells the user of any failure."""
 
+import asyncio
 import inspect
 import re
-import time
 
 from telegram import CallbackQuery, ChatMemberUpdated, Message, Update
 from telegram.error import ChatMigrated, Forbidden
@@ -12,11 +12,13 @@ from bot.chat.app import App, logged, report
 from bot.chat.commands import BUTTONS, COMMANDS
 from bot.chat.turn import Turn
 from bot.corpus.database import StorageError
-from bot.corpus.offers import KEPT_SECONDS
 from bot.corpus.updates import Raw
 from bot.notes import Note, StarlingError
 from bot.records import Chat, Preferences
 from bot.service import chats, picks
+
+# An upgrade to a supergroup looks like a join, until its own message arrives.
+MIGRATION_SECONDS = 1
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
 
@@ -114,12 +116,11 @@ async def _admit(turn: Turn, *, explain: bool) -> bool:
 async def _message(turn: Turn, message: Message) -> None:
     if message.migrate_to_chat_id or message.migrate_from_chat_id:
         old = message.migrate_from_chat_id or turn.chat_id
-        await turn.app.access.move(old, message.migrate_to_chat_id or turn.chat_id)
+        new = message.migrate_to_chat_id or turn.chat_id
+        turn.app.first_time("joined", new)
+        await turn.app.access.move(old, new)
         return
     if message.via_bot and message.via_bot.id == turn.app.bot.id:
-        return
-    # By then the reply is forgotten, and even a reaction can come as an edit.
-    if message.edit_date and time.time() - message.date.timestamp() > KEPT_SECONDS:
         return
     written = message.text or (message.document and message.caption) or ""
     # A forwarded command is somebody else's text, not an order.
@@ -168,6 +169,8 @@ async def _tap(turn: Turn, query: CallbackQuery) -> None:
         inspect.signature(handler).bind(turn, *values)
     except (KeyError, TypeError):
         raise picks.Expired from None
+    if turn.in_group:
+        await turn.keep_anonymous()
     await handler(turn, *values)
 
 
@@ -176,5 +179,11 @@ async def _membership(turn: Turn, change: ChatMemberUpdated) -> None:
         return
     if turn.is_operator:
         await turn.app.access.grant(turn.chat_id, "allowed")
-    if await _admit(turn, explain=turn.app.first_time("stranger", turn.chat_id)):
+    turn.app.spawn(_greet(turn))
+
+
+async def _greet(turn: Turn) -> None:
+    await asyncio.sleep(MIGRATION_SECONDS)
+    new = turn.app.first_time("joined", turn.chat_id)
+    if new and await _admit(turn, explain=turn.app.first_time("stranger", turn.chat_id)):
         await groups.introduce(turn)

@@ -17,12 +17,11 @@ from bot.chat.inbox import Inbox, cancel
 from bot.chat.monitor import Monitor, monitoring
 from bot.chat.pacing import Pacer
 from bot.chat.router import Router
-from bot.corpus import offers, replies, updates
 from bot.corpus.database import Database
 from bot.engines.speech import Transcriber
 from bot.notes import Note, StarlingError
 from bot.records import Pair
-from bot.service import importing
+from bot.service import importing, picks
 from bot.service.access import Access
 from bot.service.translator import open_translator
 from bot.settings import Settings
@@ -32,7 +31,6 @@ log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 20
 HOUSEKEEPING_SECONDS = 3600
-EXPIRY_BATCH = 500
 
 
 async def run(settings: Settings, database: Database) -> None:
@@ -111,8 +109,6 @@ async def _working(app: App, inbox: Inbox) -> AsyncIterator[None]:
 async def _keep_house(database: Database) -> None:
     while True:
         with logged():
-            for expire in (offers.expire, replies.expire, updates.expire):
-                while await database.write(expire, time.time(), EXPIRY_BATCH):
-                    pass
+            await picks.expire(database)
             await importing.sweep(database)
         await asyncio.sleep(HOUSEKEEPING_SECONDS)

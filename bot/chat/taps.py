@@ -5,7 +5,7 @@ from dataclasses import replace
 from prometheus_client import Counter
 
 from bot.chat import conversation, replying, views
-from bot.chat.markup import Text, italic
+from bot.chat.markup import Text, italic, spoiler
 from bot.chat.turn import Turn, number
 from bot.notes import Note, StarlingError
 from bot.records import Offer
@@ -51,13 +51,20 @@ def count(offer: Offer, text: str) -> None:
 
 
 async def undo(turn: Turn, offer_id: str, phrase_id: str) -> None:
-    await picks.remove(turn.database, turn.chat, number(phrase_id), turn.user)
-    await turn.acknowledge(Note("Removed from your phrases"))
+    removed, phrase = Note("Removed from your phrases"), number(phrase_id)
     try:
-        async with replying.changing(turn, await offered(turn, offer_id)):
-            pass
-    except picks.Expired:
-        await turn.show(Note("Removed from your phrases"))
+        offer = await offered(turn, offer_id)
+    except picks.Expired:  # a pick outlives its list
+        await picks.remove(turn.database, turn.chat, phrase, turn.user)
+        await turn.show(removed)
+        return
+    async with replying.changing(turn, offer):
+        # In a group the button is for the latest pick, but each member undoes their own.
+        made = await picks.made(turn.database, turn.chat, offer)
+        own = [p.id for p in made if (p.user, p.pair) == (turn.user, offer.request.pair)]
+        wanted = own[0] if own and phrase in {pick.id for pick in made} else phrase
+        await picks.remove(turn.database, turn.chat, wanted, turn.user)
+        await turn.acknowledge(removed)
 
 
 async def more(turn: Turn, offer_id: str) -> None:
@@ -93,6 +100,7 @@ async def flip(turn: Turn, offer_id: str) -> None:
 
 async def why(turn: Turn, offer_id: str) -> None:
     offer = await offered(turn, offer_id)
+    await turn.require_consent(offer.user)
     turn.app.access.charge(turn.sender, sum(len(row.text) for row in offer.rows))
     await turn.acknowledge()
     # In the background, or the next tap would wait for the back-translations.
@@ -106,12 +114,13 @@ async def close(turn: Turn) -> None:
 
 async def _explain(turn: Turn, offer: Offer) -> None:
     backs = await turn.app.translator.back_translate(turn.chat, offer)
+    style = spoiler if (await replying.holding(turn, offer)).spoiler else italic
     blocks: list[Text] = [
         [
             views.credit(place, row),
             *views.warnings(turn, row),
             *(f"\n• {turn.tell(reason)}" for reason in row.reasons),
-            italic(f"\n↩ {back}" if back else ""),
+            style(f"\n↩ {back}" if back else ""),
         ]
         for place, (row, back) in enumerate(zip(offer.rows, backs, strict=True), 1)
     ]

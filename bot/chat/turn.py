@@ -7,7 +7,8 @@ from typing import Any
 
 from telegram import (
     CallbackQuery,
-    ChatMember,
+    ChatMemberAdministrator,
+    ChatMemberOwner,
     ForceReply,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
@@ -19,6 +20,7 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.chat import locales, markup
 from bot.chat.app import App
+from bot.corpus import grants
 from bot.corpus.database import Database
 from bot.notes import Note, StarlingError
 from bot.records import OWNER, Chat
@@ -70,6 +72,17 @@ class Turn:
         message = self.message
         return message.message_thread_id if message and message.is_topic_message else None
 
+    def author(self, message: Message) -> int:
+        """Whose text the message is, as the corpus knows them."""
+        writer = message.sender_chat or message.from_user
+        return writer.id if self.in_group and writer and writer.id != self.chat_id else OWNER
+
+    async def require_consent(self, author: int) -> None:
+        """Before a group member's text goes to the engines at someone else's wish."""
+        asked = self.chat_id, author or self.chat_id
+        if author != self.user and await self.database.read(grants.opted_out, *asked):
+            raise StarlingError("That member has opted out of translation.")
+
     def tell(self, note: Note | str) -> str:
         return note if isinstance(note, str) else locales.render(note, self.locale)
 
@@ -91,13 +104,12 @@ class Turn:
     async def is_admin(self, group: int | None = None) -> bool:
         """Asks Telegram each time, so that a demotion counts at once."""
         group = group or self.chat_id
-        if self.sender == group:
-            return True
-        try:
-            member = await self.app.bot.get_chat_member(group, self.sender)
-        except (BadRequest, Forbidden):
-            return False
-        return member.status in (ChatMember.ADMINISTRATOR, ChatMember.OWNER)
+        return self.sender == group or await self._as_admin(group) is not None
+
+    async def keep_anonymous(self) -> None:
+        """An anonymous admin writes as the group but taps as a person, who must not be named."""
+        if (admin := await self._as_admin(self.chat_id)) and admin.is_anonymous:
+            self.sender, self.name = self.chat_id, self.chat.title
 
     async def require_admin(self) -> None:
         if not await self.is_admin():
@@ -105,7 +117,7 @@ class Turn:
 
     async def say(self, *blocks: Note | markup.Text, keyboard: Keyboard = ()) -> None:
         """Answers in new messages."""
-        quoted = self.message.id if self.message and self.in_group and not self.query else None
+        quoted = self.message.id if self.message and self.in_group else None
         *first, last = self._messages(blocks)
         for html in first:
             await self.send(html, quoted=quoted)
@@ -171,6 +183,13 @@ class Turn:
     async def delete(self, message: int) -> None:
         with suppress(BadRequest):  # already gone, or older than Telegram lets a bot delete
             await self.app.bot.delete_message(self.chat_id, message)
+
+    async def _as_admin(self, group: int) -> ChatMemberAdministrator | ChatMemberOwner | None:
+        try:
+            member = await self.app.bot.get_chat_member(group, self.sender)
+        except (BadRequest, Forbidden):
+            return None
+        return member if isinstance(member, ChatMemberAdministrator | ChatMemberOwner) else None
 
     def _messages(self, blocks: Iterable[Note | markup.Text]) -> list[str]:
         return markup.messages(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.chat import marks
-from bot.chat.markup import Piece, Text, code, italic
+from bot.chat.markup import Piece, Text, code, italic, spoiler
 from bot.chat.turn import Keyboard, Turn, grid
 from bot.corpus.replies import Reply
 from bot.notes import Note
@@ -26,6 +26,10 @@ class Board:
     @property
     def marks(self) -> list[Piece]:
         return [Piece(*mark) for mark in self.reply.marks]
+
+    def styled(self, text: str, unlike: str | None = None) -> list[Piece]:
+        # There is no telling which words translate the hidden ones, so all are hidden.
+        return [spoiler(text)] if self.reply.spoiler else marks.apply(text, self.marks, unlike)
 
     def pick(self, offer: Offer) -> Phrase | None:
         """The latest."""
@@ -52,7 +56,8 @@ def warnings(turn: Turn, row: Row) -> list[Piece]:
 def _in_private(turn: Turn, board: Board) -> View:
     offer = board.offers[0]
     if pick := board.pick(offer):
-        return [[code(pick.target)]], [[turn.button(Note("Undo"), "undo", offer.id, pick.id)]]
+        chosen = [code(pick.target), *marks.links(board.marks)]
+        return [chosen], [[turn.button(Note("Undo"), "undo", offer.id, pick.id)]]
     blocks = [_transcript(board), *_list(turn, board, offer), board.footer]
     if board.waiting:
         still = Note("Still to come: {engines}", engines=", ".join(board.waiting))
@@ -73,7 +78,7 @@ def _in_group(turn: Turn, board: Board) -> View:
             buttons.append(turn.button(Note("Less"), "less", offer.id))
         else:
             label = [italic(f"{turn.language(target)}\n")] if several else []
-            first = marks.apply(offer.rows[0].text, board.marks) + warnings(turn, offer.rows[0])
+            first = board.styled(offer.rows[0].text) + warnings(turn, offer.rows[0])
             blocks.append(label + (_chosen(turn, board, pick) if pick else first))
             more = f"{turn.language(target)} ▾" if several else Note("More")
             buttons.append(turn.button(more, "more", offer.id))
@@ -89,16 +94,15 @@ def _transcript(board: Board) -> Text:
 def _chosen(turn: Turn, board: Board, pick: Phrase) -> list[Piece]:
     name = dict(board.reply.choosers).get(pick.id)
     whose = Note("Chosen by {name}", name=name) if name else Note("Chosen by a member")
-    return [*marks.apply(pick.target, board.marks), italic(f"\n✓ {turn.tell(whose)}")]
+    return [*board.styled(pick.target), italic(f"\n✓ {turn.tell(whose)}")]
 
 
 def _list(turn: Turn, board: Board, offer: Offer) -> list[Text]:
-    styles, best = board.marks, offer.rows[0].text
     return [
         [
             f"{heading(turn, offer.request.pair)}\n" if place == 1 else "",
             f"{credit(place, row)}\n",
-            *marks.apply(row.text, styles, unlike=best if place > 1 else None),
+            *board.styled(row.text, unlike=offer.rows[0].text if place > 1 else None),
             *warnings(turn, row),
         ]
         for place, row in enumerate(offer.rows, 1)

@@ -143,6 +143,7 @@ async def hold(settings: Settings, database: Database, chat_name: str) -> None:
     async with open_translator(settings, database, terminal.warn, terminal=True) as translator:
         talk = Conversation(settings, database, translator, await chats.get(database, chat_name))
         print(f"{await talk.lang('')}. Type a sentence, then a row's number to use it. /help")
+        await picks.expire(database)
         detection.warm()
         for line in _lines():
             try:

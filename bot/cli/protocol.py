@@ -33,6 +33,7 @@ class _Rank(_Line):
 
 
 async def serve(database: Database) -> None:
+    await picks.expire(database)
     detection.warm()
     for line in sys.stdin.buffer:
         try:

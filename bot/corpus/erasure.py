@@ -65,10 +65,12 @@ def delete_offers(db: Db, chat: int, user: int | None) -> int:
 
 
 def delete_chat(db: Db, chat: int) -> None:
-    """The other tables follow by cascade, but the index of any last phrases would not."""
+    """All but its settings. Other tables follow by cascade, but the index would not."""
     while entries := next_phrases(db, chat, "chat", chat, 0):
         delete_phrases(db, chat, entries)
-    db.execute("DELETE FROM chats WHERE id = ?", (chat,))
+    kept = db.execute("DELETE FROM chats WHERE id = ? RETURNING id, name, preferences", (chat,))
+    # Losing "local engines only" would send the next message to a third party.
+    db.executemany("INSERT INTO chats (id, name, preferences) VALUES (?, ?, ?)", kept.fetchall())
 
 
 def merge_index(db: Db, first: bool) -> bool:

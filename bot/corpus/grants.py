@@ -4,7 +4,8 @@ from typing import Literal
 
 from bot.corpus.database import Db
 
-Role = Literal["operator", "allowed", "denied"]
+# "moved" is a group's old id: what still comes from there must not start a blank chat.
+Role = Literal["operator", "allowed", "denied", "moved"]
 
 
 def role(db: Db, telegram_id: int) -> Role | None:
@@ -35,6 +36,7 @@ def opt_in(db: Db, group: int, user: int) -> None:
 
 def move(db: Db, old: int, new: int) -> None:
     db.execute("UPDATE OR IGNORE grants SET id = ? WHERE id = ?", (new, old))
+    grant(db, old, "moved")
     db.execute(
         "UPDATE OR IGNORE opt_outs SET telegram_chat = ? WHERE telegram_chat = ?", (new, old)
     )

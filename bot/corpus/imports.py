@@ -7,7 +7,6 @@ from typing import Any
 
 from bot.corpus import index, phrases
 from bot.corpus.database import Db
-from bot.notes import StarlingError
 from bot.records import Phrase
 
 # A row's values and its entry in the index: all that can be worked out before taking the writer.
@@ -31,10 +30,7 @@ def prepare(chat: int, phrase: Phrase) -> Prepared:
 
 
 def begin(db: Db, chat: int) -> int:
-    cursor = db.execute("INSERT INTO imports (chat) SELECT id FROM chats WHERE id = ?", (chat,))
-    if not cursor.rowcount:
-        raise StarlingError("The chat was erased meanwhile. Send the file again.")
-    return cursor.lastrowid or 0
+    return db.execute("INSERT INTO imports (chat) VALUES (?)", (chat,)).lastrowid or 0
 
 
 def add(db: Db, chat: int, number: int, batch: Sequence[Prepared]) -> int:

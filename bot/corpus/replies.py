@@ -14,9 +14,12 @@ class Reply:
     message: int  # the one that it answers
     user: int  # that message's sender
     digest: int = 0  # of that message's text: Telegram reports edits that change nothing
-    quoted: int | None = None  # the message that it is shown as a reply to
+    command: int | None = None  # the /tr message that asked for it
+    target: str | None = None  # the language that this asked for
+    wording_for: int | None = None  # an offer, if the message is the user's wording for it
     marks: list[list[str]] = field(default_factory=list)  # text, opening tags, closing tags
     spoken: bool = False
+    spoiler: bool = False
     parts: list[int] = field(default_factory=list)  # our messages, in order
     offers: list[int] = field(default_factory=list)  # one for each target language
     opened: str | None = None  # in a group, the target language whose rows are all shown

@@ -18,7 +18,7 @@ DAY_SECONDS = 24 * 3600
 @dataclass(frozen=True, slots=True)
 class Standing:
     served: bool
-    denied: bool  # turned away by name, so not told how to ask
+    denied: bool  # turned away by name, or gone, so not told how to ask
     opted_out: bool
     chat: Chat | None
 
@@ -83,14 +83,16 @@ class Access:
 
     def _standing(self, db: Db, chat: int, user: int) -> Standing:
         roles = {who: grants.role(db, who) for who in {chat, user} - self.operators}
-        denied = "denied" in roles.values()
+        denied = not {"denied", "moved"}.isdisjoint(roles.values())
         # In a group it is the group that must be allowed, whoever writes.
         welcome = self._settings.access == "public" or roles.get(chat, "allowed") == "allowed"
-        opted_out = chat != user and grants.opted_out(db, chat, user)
+        opted_out = grants.opted_out(db, chat, user)
         return Standing(welcome and not denied, denied, opted_out, chats.find(db, str(chat)))
 
 
 def _move(db: Db, old: int, new: int) -> None:
+    if grants.role(db, old) == "moved":  # both chats report it
+        return
     if chat := chats.find(db, str(old)):
         replies.forget_messages(db, chat.id)
     chats.rename(db, str(old), str(new))

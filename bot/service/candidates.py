@@ -68,4 +68,6 @@ def shortlist(rows: list[Row]) -> list[Row]:
     further = [all("#" in engine for engine in row.engines) for row in rows]
     # The first row is the answer, whoever wrote it.
     kept = sorted(range(len(rows)), key=lambda i: (i > 0 and further[i], i))[:MAX_ROWS]
-    return [rows[i] for i in sorted(kept)]
+    shown = [rows[i] for i in sorted(kept)]
+    # Stars are a grade among the rows in sight.
+    return shown if len(shown) == len(rows) else [*shown[:-1], replace(shown[-1], stars=1)]

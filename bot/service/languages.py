@@ -13,6 +13,13 @@ MOST_IN_A_GROUP = 5
 LONGEST_NAME = 3  # in words
 
 _SEPARATORS = re.compile(r"[,;/>→↔⇄]|(?<!\S)(?:-|to|and|<-?)(?=[\s>])|-(?=>)")
+# Language codes that can start a sentence.
+_ALSO_WORDS = {
+    "en": {"am", "an", "as", "be", "he", "hi", "in", "is", "it", "my", "no", "or", "so", "to"},
+    "de": {"ab", "am", "an", "da", "es", "hi", "in", "ja", "na", "so", "wo", "zu"},
+    "es": {"da", "de", "el", "en", "es", "ha", "he", "la", "lo", "mi", "ni", "no", "se", "si"},
+    "fr": {"as", "ca", "ce", "de", "en", "es", "et", "la", "ne", "ni", "sa", "se", "si", "ta"},
+}
 
 
 def typed(text: str) -> list[str]:
@@ -24,6 +31,28 @@ def typed(text: str) -> list[str]:
         found += tags
         left = left[used:]
     return list(dict.fromkeys(found))
+
+
+def target_named(text: str) -> str | None:
+    """The language in `fr` or `into French`. None if there is more to the text than a name."""
+    name = re.sub(r"(?i)^(to|in|into)\s+", "", text)
+    try:
+        return languages.parse(name) if name else None
+    except StarlingError:
+        if " " in name:
+            return None
+        raise
+
+
+def split_target(text: str, spoken: Sequence[str]) -> tuple[str | None, str]:
+    """The language and the rest in `fr Good morning`; but `it works` is all text."""
+    first, *rest = text.split(maxsplit=1) or [""]
+    is_word = any(first.lower() in _ALSO_WORDS.get(languages.base(tag), ()) for tag in spoken)
+    # Most three-letter words are some language's code.
+    if rest and len(first) != 3 and not (is_word and (first.istitle() or rest[0][0].islower())):
+        with suppress(StarlingError):
+            return languages.parse(first), rest[0]
+    return None, text
 
 
 def choose(named: Sequence[str], current: Sequence[str], most: int = 2) -> tuple[str, ...]:

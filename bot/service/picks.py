@@ -1,11 +1,15 @@
 """Use, Edit and Undo. A pick and what it teaches are one transaction."""
 
-from bot.corpus import offers, phrases
+import time
+
+from bot.corpus import offers, phrases, replies, updates
 from bot.corpus.database import Database, Db
 from bot.notes import StarlingError
 from bot.records import Chat, Offer, Origin, Pair, Phrase, Row
 from bot.service import candidates, ranker, rules
 from bot.text.words import squeeze
+
+EXPIRY_BATCH = 500
 
 _LEARNERS = (ranker, rules)
 
@@ -48,6 +52,13 @@ async def remove(database: Database, chat: Chat, phrase_id: int, user: int | Non
     return await database.write_durably(_remove, chat, phrase_id, user)
 
 
+async def expire(database: Database) -> None:
+    """Deletes what is kept of old messages."""
+    for expire_some in (offers.expire, replies.expire, updates.expire):
+        while await database.write(expire_some, time.time(), EXPIRY_BATCH):
+            pass
+
+
 async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     """Brings all that is learned up to date after an import or an erasure."""
     for learner in _LEARNERS:
@@ -60,9 +71,10 @@ def _made(db: Db, chat: Chat, offer: Offer) -> list[Phrase]:
 
 
 def _store(db: Db, chat: Chat, offer: Offer, pick: Phrase) -> Phrase:
-    for earlier in _made(db, chat, offer):
-        if (earlier.user, earlier.pair) == (pick.user, pick.pair):
-            if earlier.target == pick.target:
+    rivals = [earlier for earlier in _made(db, chat, offer) if earlier.pair == pick.pair]
+    for earlier in rivals:
+        if earlier.user == pick.user:
+            if earlier.target == pick.target and earlier.id == max(rival.id for rival in rivals):
                 return earlier
             _discard(db, chat, earlier)
     phrases.add(db, chat.id, pick, offer.id)

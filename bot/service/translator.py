@@ -9,7 +9,7 @@ from bot.corpus import offers
 from bot.corpus.database import Database
 from bot.engines.answers import Answer, Job
 from bot.engines.pool import Pool, open_pool
-from bot.notes import Note
+from bot.notes import Note, StarlingError
 from bot.records import MEMORY, RULES, Chat, Offer, Pair, Request, Row
 from bot.service import candidates
 from bot.service.usage import Ledger
@@ -153,6 +153,8 @@ def directions(
     source = source or detection.direction(
         text, [language for language in languages if language != target] or ["en"]
     )
+    if source == target:
+        raise StarlingError("That text is in the target language already.")
     if target:
         return [Pair(source, target)]
     source = next((tag for tag in languages if variety(tag) == variety(source)), source)

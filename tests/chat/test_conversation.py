@@ -370,3 +370,18 @@ async def test_a_user_past_the_daily_allowance_reaches_no_engine(launch):
     assert world.requests() == asked
     for _ in range(2):
         assert (await world.operator.translate(INVOICE)).first_row == FORMAL
+
+
+async def test_editing_ones_own_wording_corrects_the_pick(world):
+    person = world.person()
+    sent = await person.translate(INVOICE)
+    await person.tap(sent, "Edit")
+    prompt = world.telegram.as_json(person.received[-1])
+
+    person.rewrite(
+        person.write("Die Rechnug, bitte", reply_to_message=prompt), "Die Rechnung, bitte"
+    )
+    await person.settle()
+
+    assert sent.text == "Die Rechnung, bitte"
+    assert "Rechnug" not in await person.corpus()

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.fakes.people import Person
-from tests.fakes.world import CASUAL, FORMAL, INVOICE, OPERATOR
+from tests.fakes.world import CASUAL, ENGINES, FORMAL, INVOICE, OPERATOR
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -213,3 +213,17 @@ async def test_the_lexicon_answers_word_a_lone_word_and_the_glossary(world):
     label = next(label for label in listing.buttons if label.startswith("➕"))
     await person.tap(listing, label)
     assert listing.text.startswith(f"1. {label.split()[1]} (English)")
+
+
+async def test_forget_catches_a_message_that_is_still_being_translated(launch):
+    world = await launch()
+    for name in ENGINES:
+        world.engines[name].delay = 0.5
+    person = world.person()
+    question = await person.ask("/forget")
+
+    person.write("The okapi is on its way")
+    await person.tap(question, "Erase everything")
+
+    assert question.text == "Erased."
+    assert b"okapi" not in stored_bytes(world)

@@ -157,9 +157,8 @@ async def test_on_joining_the_bot_says_who_gets_the_text_and_how_to_fix_privacy_
     world.telegram.reads_groups = False
     operator = Person(world.telegram, OPERATOR, group=-100)
     add_bot(operator)
-    await operator.settle()
 
-    [greeting] = operator.received
+    [greeting] = await world.telegram.until(lambda: operator.received)
     assert all(fact in greeting.text for fact in ("deepl, google, azure", "7 days", "/setprivacy"))
 
 
@@ -173,11 +172,16 @@ async def test_corpus_settings_and_access_follow_a_group_to_its_new_id(launch):
     await old.tap(sent, "More")
     await old.tap(sent, sent.use(CASUAL))
 
-    old.write(migrate_to_chat_id=new.chat["id"])
+    add_bot(new)
     new.write(migrate_from_chat_id=old.chat["id"])
+    await new.settle()
+    old.write("A straggler")
+    old.write(migrate_to_chat_id=new.chat["id"])
 
     assert (await new.ask(INVOICE)).text == CASUAL
     assert "deepl: off" in (await new.ask("/engines")).text
+    await world.bot.stop()
+    assert (len(new.received), len(old.received)) == (2, 2)
 
 
 async def test_a_flood_wait_delays_only_its_own_chat_and_keeps_the_order(launch):
@@ -211,3 +215,66 @@ async def test_being_blocked_is_an_ordinary_event(world):
 
     assert refused == ["sendMessage"]
     assert (await blocker.translate(INVOICE)).first_row == FORMAL
+
+
+async def test_a_reaction_brings_back_no_message_that_was_left_out_or_erased(world):
+    _, member = world.group()
+    await member.ask("/optout")
+    left_out = member.write("This was written while opted out")
+    await member.ask("/optin")
+    erased = member.write("This one will be erased")
+    await member.settle()
+    await member.tap(await member.ask("/forget"), "Erase mine")
+    asked = world.requests()
+
+    for message in (left_out, erased):
+        member.rewrite(message, message["text"])
+    await member.settle()
+
+    assert world.requests() == asked
+
+
+async def test_a_message_without_words_is_translated_once_edited_into_some(world):
+    _, member = world.group()
+    member.rewrite(member.write("👍"), INVOICE)
+    await member.settle()
+
+    assert [sent.text for sent in member.received] == [FORMAL]
+
+
+async def test_what_tr_translated_stays_its_authors(world):
+    admin, member = world.group()
+    await admin.tap(await admin.ask("/settings"), "Only on /tr")
+    message = member.write("My secret is a giraffe")
+    sent = await admin.ask("/tr into German", reply_to_message=message)
+
+    member.rewrite(message, INVOICE)
+    await world.telegram.until(lambda: sent.text == FORMAL)
+    await admin.tap(sent, "More")
+    await member.ask("/optout")
+    assert "opted out" in await admin.tap(sent, "Why?")
+    await member.tap(await member.ask("/forget"), "Erase mine")
+    assert "expired" in await admin.tap(sent, "Use 1")
+
+
+async def test_an_anonymous_admin_edits_without_being_named(world):
+    admin, _ = world.group()
+    world.telegram.anonymous.add(admin.user["id"])
+    sent = await admin.ask(INVOICE, **anonymously(admin))
+    await admin.tap(sent, "More")
+    await admin.tap(sent, "Edit")
+    prompt = world.telegram.as_json(admin.received[-1])
+
+    await admin.ask("Rechnung her!", reply_to_message=prompt, **anonymously(admin))
+
+    assert sent.text == "Rechnung her!\n✓ Chosen by Family"
+    assert not any("Admin" in each.text for each in world.telegram.sent[admin.chat["id"]])
+
+
+async def test_a_spoiler_stays_hidden(world):
+    _, member = world.group()
+    sent = await member.ask(INVOICE, entities=[{"type": "spoiler", "offset": 29, "length": 7}])
+    assert sent.styled("tg-spoiler") == [FORMAL]
+
+    await member.tap(sent, "More")
+    assert sent.styled("tg-spoiler") == [FORMAL, PLAIN, CASUAL]

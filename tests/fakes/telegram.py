@@ -15,7 +15,7 @@ TOKEN = "123456:SECRET-token_of-the-bot"
 BOT = {"id": 123456, "is_bot": True, "first_name": "Starling", "username": "starling_bot"}
 JSON_FIELDS = {"reply_markup", "reply_parameters", "results", "commands", "scope", "button"}
 NUMBER_FIELDS = {"chat_id", "message_id", "message_thread_id", "offset", "timeout", "user_id"}
-TAG = re.compile(r'<(/?)(b|i|code|pre|a)((?: (?:href|class)="[^"<>]*")?)>')
+TAG = re.compile(r'<(/?)(b|i|code|pre|a|tg-spoiler)((?: (?:href|class)="[^"<>]*")?)>')
 # Seconds, and the messages and edits allowed in them.
 ALL_CHATS, ONE_CHAT, ONE_GROUP = (1, 31), (1, 5), (60, 20)
 
@@ -90,6 +90,7 @@ class FakeTelegram:
         self.faults = []  # refusals that were the bot's own fault
         self.flood_waits = 0
         self.admins = set()  # (group, user)
+        self.anonymous = set()  # users
         self.files = {}
         self.reads_groups = True
         self.refuse = lambda method, fields: None  # may raise Refusal
@@ -218,8 +219,9 @@ class FakeTelegram:
 
     async def _getChatMember(self, fields):
         user = {"id": fields["user_id"], "is_bot": False, "first_name": "Member"}
+        anonymous = fields["user_id"] in self.anonymous
         if (fields["chat_id"], fields["user_id"]) in self.admins:
-            return {"status": "creator", "user": user, "is_anonymous": False}
+            return {"status": "creator", "user": user, "is_anonymous": anonymous}
         return {"status": "member", "user": user}
 
     async def _getFile(self, fields):

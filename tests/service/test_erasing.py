@@ -57,4 +57,4 @@ async def test_no_trace_stays_in_the_files(database, chat, user):
         assert reader.execute(orphans).fetchone() == (0,)
     assert await database.read(recall.nearest, other.id, EN_DE, "kept")
     assert bool(await database.read(recall.nearest, chat.id, EN_DE, "stays")) == bool(user)
-    assert bool(await chats.find(database, chat.name)) == bool(user)
+    assert (await chats.find(database, chat.name)).preferences == chat.preferences

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.notes import StarlingError
 from bot.service import languages
 
 
@@ -27,3 +28,24 @@ def test_one_language_joins_the_chats_first_but_not_its_own_variant():
 
 def test_a_terms_languages_are_told_from_both_its_sides():
     assert languages.sides("Vorgang", "ticket", ("en", "de")) == ("de", "en")
+
+
+@pytest.mark.parametrize(
+    ("typed", "target"),
+    [
+        *(("fr good morning", "fr"), ("it Good morning", "it"), ("French see you", "fr")),
+        *(("it works now", None), ("is this the train?", None), ("Hi Anna", None), ("fr", None)),
+        ("the end is near", None),
+    ],
+)
+def test_a_first_word_is_a_language_only_where_it_can_be_nothing_else(typed, target):
+    text = typed.partition(" ")[2] if target else typed
+
+    assert languages.split_target(typed, ("en", "de")) == (target, text)
+
+
+def test_a_misspelt_target_is_an_error_and_a_sentence_is_none():
+    assert languages.target_named("to French") == "fr"
+    assert languages.target_named("fr Good morning") is None
+    with pytest.raises(StarlingError, match="frensh"):
+        languages.target_named("frensh")
