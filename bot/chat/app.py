@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 from telegram.error import Forbidden, TelegramError
-from telegram.ext import ExtBot
 
+from bot.chat.client import Bot
 from bot.corpus.database import Database, StorageError
 from bot.engines.speech import Transcriber
 from bot.notes import StarlingError
@@ -31,7 +31,7 @@ class App:
     access: Access
     translator: Translator
     transcriber: Transcriber
-    bot: ExtBot[None]
+    bot: Bot
     background: set[asyncio.Task[None]] = field(default_factory=set)
     slots: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(TRANSLATIONS_AT_ONCE)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from telegram.error import InvalidToken, TelegramError
 from telegram.ext import ExtBot
@@ -13,13 +14,19 @@ from bot.notes import StarlingError
 from bot.settings import Settings
 
 
+class Bot(ExtBot[None]):
+    async def call(self, method: str, fields: dict[str, Any], seconds: float | None = None) -> Any:
+        """Plain JSON both ways: the library's objects would cost a tenth of a message's time."""
+        return await self._post(method, fields, read_timeout=seconds)
+
+
 class BadToken(StarlingError):
     def __init__(self) -> None:
         super().__init__("Telegram refuses STARLING_TOKEN. Copy it again from @BotFather.")
 
 
 @asynccontextmanager
-async def open_bot(settings: Settings, pacer: Pacer | None = None) -> AsyncIterator[ExtBot[None]]:
+async def open_bot(settings: Settings, pacer: Pacer | None = None) -> AsyncIterator[Bot]:
     """A bot whose token Telegram has accepted."""
     token = settings.token.get_secret_value() if settings.token else ""
     if not token:
@@ -28,7 +35,7 @@ async def open_bot(settings: Settings, pacer: Pacer | None = None) -> AsyncItera
         raise StarlingError("STARLING_TOKEN is not a bot token. Those look like 123456:ABC-def.")
     async with open_session(settings.telegram_url) as session:
         transport = Transport(session)
-        bot: ExtBot[None] = ExtBot(
+        bot = Bot(
             token,
             base_url=f"{settings.telegram_url}/bot",
             base_file_url=f"{settings.telegram_url}/file/bot",

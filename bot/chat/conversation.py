@@ -25,7 +25,9 @@ async def answer(
 ) -> None:
     """Translates `text`, which is `message` or a part of it. `command` is the /tr that asked."""
     edited = bool(turn.message and turn.message.edit_date)
-    earlier = await turn.database.read(replies.get, turn.chat.id, message.id)
+    earlier = None
+    if edited or turn.resumed:
+        earlier = await turn.database.read(replies.get, turn.chat.id, message.id)
     if earlier and edited and not command:
         target, command = earlier.target, earlier.command
     # Another /tr for the same message gets a reply of its own.

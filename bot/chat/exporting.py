@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from telegram import InlineKeyboardButton
-
 from bot.chat import files
 from bot.chat.markup import code
 from bot.chat.turn import Turn, grid
@@ -40,7 +38,7 @@ async def command(turn: Turn, typed: str) -> None:
         await turn.require_admin()
         start = LINK + "_".join([turn.chat.name, format or ASK, *_words(selection)])
         url = f"https://t.me/{turn.app.bot.username}?start={start}"
-        button = InlineKeyboardButton(turn.tell(Note("Get the file")), url=url)
+        button = {"text": turn.tell(Note("Get the file")), "url": url}
         await turn.say(Note("I send the file to admins in private."), keyboard=[[button]])
     else:
         await _offer(turn, turn.chat.name, format, selection)

@@ -25,7 +25,7 @@ STORAGE_PAUSE_SECONDS = 2
 
 
 class Handler(Protocol):
-    async def handle(self, update: Raw) -> None: ...
+    async def handle(self, update: Raw, resumed: bool) -> None: ...
 
     async def refuse(self, update: Raw, why: Note) -> None: ...
 
@@ -117,11 +117,11 @@ class Inbox:
             await asyncio.wait(earlier)
             earlier.clear()  # or each task would keep all before it alive
         if attempts is None:
-            await insist(lambda: self._handler.handle(update))
+            await insist(lambda: self._handler.handle(update, resumed=False))
         elif attempts < GIVE_UP_AFTER:
             async with self._alone if attempts >= SUSPECT_AFTER else nullcontext():
                 await self._record(updates.count_attempt, update)
-                await insist(lambda: self._handler.handle(update))
+                await insist(lambda: self._handler.handle(update, resumed=True))
         else:
             log.error("Gave up update %d after %d restarts.", update["update_id"], attempts)
             await self._record(updates.finish, update)

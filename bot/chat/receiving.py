@@ -3,16 +3,13 @@
 import asyncio
 import logging
 import secrets
-import warnings
 from typing import Annotated
 
 from aiohttp import web
 from pydantic import BaseModel, Field
-from telegram import Bot
-from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
-from telegram.warnings import PTBUserWarning
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from bot.chat.client import BadToken
+from bot.chat.client import BadToken, Bot
 from bot.chat.inbox import Inbox, insist
 from bot.chat.pacing import LONGEST_PAUSE_SECONDS, Pacer
 from bot.corpus.database import StorageError
@@ -43,9 +40,6 @@ class Webhook(BaseModel):
 
 
 async def poll(bot: Bot, inbox: Inbox, pacer: Pacer) -> None:
-    # Updates are fetched raw, so that they can be stored and one that can't be parsed stops
-    # no others; the library would rather parse them.
-    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
     await bot.delete_webhook()
     offset, pause = None, 0.25
     while True:
@@ -53,8 +47,9 @@ async def poll(bot: Bot, inbox: Inbox, pacer: Pacer) -> None:
             await asyncio.sleep(0.1)
         asked = {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": WANTED}
         try:
-            arrived = await bot.do_api_request("getUpdates", asked, read_timeout=POLL_SECONDS + 10)
-        except (InvalidToken, EndPointNotFound):
+            # Unparsed, so that one that can't be parsed stops no others.
+            arrived = await bot.call("getUpdates", asked, POLL_SECONDS + 10)
+        except InvalidToken:
             raise BadToken from None
         except Conflict:
             log.error("Another program is using this bot's token. Stop one of the two.")

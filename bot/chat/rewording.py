@@ -2,7 +2,7 @@
 
 import time
 
-from telegram import ForceReply, Message
+from telegram import Message
 
 from bot.chat import markup, replying, taps
 from bot.chat.turn import Turn
@@ -30,7 +30,9 @@ async def ask(turn: Turn, offer_id: str) -> None:
     for html in first:
         await turn.send(html)
     hint = turn.tell(Note("Your wording"))
-    sent = await turn.send(last, ForceReply(turn.in_group or None, hint))
+    sent = await turn.send(
+        last, {"force_reply": True, "selective": turn.in_group, "input_field_placeholder": hint}
+    )
     prompt = Prompt(sent, turn.user, offer.id, time.time())
     await turn.database.write(replies.add_prompt, turn.chat.id, prompt)
 

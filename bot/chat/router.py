@@ -27,23 +27,23 @@ class Router:
     def __init__(self, app: App) -> None:
         self._app = app
 
-    async def handle(self, raw: Raw) -> None:
+    async def handle(self, update: Raw, resumed: bool) -> None:
         """Raises only `StorageError`, after which it is safe to call again."""
         trouble = None
         with logged():
-            update = Update.de_json(raw, self._app.bot)
-            if turn := self._turn(update):
+            parsed = Update.de_json(update, self._app.bot)
+            if turn := self._turn(parsed):
+                turn.resumed = resumed
                 try:
-                    await _answer(turn, update)
+                    await _answer(turn, parsed)
                 except StorageError as error:
                     trouble = error
         if trouble:
             raise trouble
 
-    async def refuse(self, raw: Raw, why: Note) -> None:
+    async def refuse(self, update: Raw, why: Note) -> None:
         with logged():
-            update = Update.de_json(raw, self._app.bot)
-            if (turn := self._turn(update)) and turn.message:
+            if (turn := self._turn(Update.de_json(update, self._app.bot))) and turn.message:
                 standing = await self._app.access.standing(turn.chat_id, turn.sender)
                 if standing.served:
                     await turn.warn(why)

@@ -86,8 +86,9 @@ async def _working(app: App, inbox: Inbox) -> AsyncIterator[None]:
     detection.warm()
     if app.settings.languages:
         app.translator.pool.warm(Pair(*app.settings.languages))
-    # Spares every later collection the walk over modules and models.
+    # Spares the collector the walk over modules and models, and over messages in flight.
     gc.freeze()
+    gc.set_threshold(20_000)
     await inbox.resume()
     log.info("@%s is running, with: %s", app.bot.username, ", ".join(app.translator.pool.names))
     if invitation := app.access.invitation:

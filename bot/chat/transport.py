@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+import yarl
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
@@ -45,18 +46,15 @@ class Transport(BaseRequest):
         connect_timeout: object = None,
         pool_timeout: object = None,
     ) -> tuple[int, bytes]:
-        form = aiohttp.FormData(request_data.json_parameters if request_data else ())
-        files = request_data.multipart_data if request_data else {}
-        for field, (name, content, kind) in files.items():
-            form.add_field(field, content, filename=name, content_type=kind)
-        seconds = FILE_SECONDS if files or method == "GET" else READ_SECONDS
+        moves_file = not request_data or request_data.contains_files
+        seconds = FILE_SECONDS if moves_file else READ_SECONDS
         timeout = aiohttp.ClientTimeout(
             total=read_timeout if isinstance(read_timeout, int | float) else seconds,
             sock_connect=10,
         )
         try:
             async with self._session.request(
-                method, url, data=form if request_data else None, timeout=timeout
+                method, url, data=_body(request_data) if request_data else None, timeout=timeout
             ) as response:
                 return response.status, await response.read()
         # Their messages quote the URL, which holds the token.
@@ -64,3 +62,14 @@ class Transport(BaseRequest):
             raise TimedOut from None
         except aiohttp.ClientError as error:
             raise NetworkError(type(error).__name__) from None
+
+
+def _body(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:
+    if not data.contains_files:
+        # yarl encodes a form in C, and aiohttp in Python.
+        encoded = yarl.URL.build(query=data.json_parameters).raw_query_string.encode()
+        return aiohttp.BytesPayload(encoded, content_type="application/x-www-form-urlencoded")
+    form = aiohttp.FormData(data.json_parameters)
+    for field, (name, content, kind) in data.multipart_data.items():
+        form.add_field(field, content, filename=name, content_type=kind)
+    return form

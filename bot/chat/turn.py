@@ -5,17 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from telegram import (
-    CallbackQuery,
-    ChatMemberAdministrator,
-    ChatMemberOwner,
-    ForceReply,
-    InlineKeyboardButton,
-    InlineKeyboardMarkup,
-    LinkPreviewOptions,
-    Message,
-    ReplyParameters,
-)
+from telegram import CallbackQuery, ChatMemberAdministrator, ChatMemberOwner, Message
 from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.chat import locales, markup
@@ -27,9 +17,9 @@ from bot.records import OWNER, Chat
 from bot.service import chats, picks
 from bot.text import languages
 
-Keyboard = Sequence[Sequence[InlineKeyboardButton]]
-
-_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+Json = dict[str, Any]
+Button = dict[str, str]
+Keyboard = Sequence[Sequence[Button]]
 
 
 @dataclass
@@ -43,6 +33,7 @@ class Turn:
     message: Message | None = None  # the user's, or the bot's own that was tapped
     query: CallbackQuery | None = None
     opted_out: bool = False
+    resumed: bool = False  # after a restart, so it may be half done
     acknowledged: bool = False
 
     @property
@@ -89,11 +80,11 @@ class Turn:
     def language(self, tag: str) -> str:
         return languages.name(tag, self.locale)
 
-    def button(self, label: Note | str, action: str, *values: object) -> InlineKeyboardButton:
+    def button(self, label: Note | str, action: str, *values: object) -> Button:
         data = ":".join(map(str, (action, *values)))
-        return InlineKeyboardButton(self.tell(label), callback_data=data)
+        return {"text": self.tell(label), "callback_data": data}
 
-    def pager(self, action: str, page: int, pages: int) -> list[InlineKeyboardButton]:
+    def pager(self, action: str, page: int, pages: int) -> list[Button]:
         moves = {"«": page - 1, "»": page + 1}
         return [self.button(sign, action, to) for sign, to in moves.items() if 0 <= to < pages]
 
@@ -145,33 +136,21 @@ class Turn:
                 await self.query.answer(text, show_alert=alert or None)
 
     async def send(
-        self, html: str, keyboard: Keyboard | ForceReply = (), quoted: int | None = None
+        self, html: str, keyboard: Keyboard | Json = (), quoted: int | None = None
     ) -> int:
-        sent = await self.app.bot.send_message(
-            self.chat_id,
-            html,
-            parse_mode="HTML",
-            reply_markup=keyboard if isinstance(keyboard, ForceReply) else _inline(keyboard),
-            disable_notification=self.in_group or None,
-            message_thread_id=self.topic,
-            link_preview_options=_NO_PREVIEW,
-            reply_parameters=(
-                ReplyParameters(quoted, allow_sending_without_reply=True) if quoted else None
-            ),
-        )
-        return sent.id
+        fields = self._content(html, keyboard) | {
+            "disable_notification": self.in_group or None,
+            "message_thread_id": self.topic,
+        }
+        if quoted:
+            fields["reply_parameters"] = {"message_id": quoted, "allow_sending_without_reply": True}
+        return int((await self.app.bot.call("sendMessage", fields))["message_id"])
 
     async def edit(self, message: int, html: str, keyboard: Keyboard = ()) -> bool:
         """False if the message is gone."""
+        fields = self._content(html, keyboard) | {"message_id": message}
         try:
-            await self.app.bot.edit_message_text(
-                html,
-                self.chat_id,
-                message,
-                parse_mode="HTML",
-                reply_markup=_inline(keyboard),
-                link_preview_options=_NO_PREVIEW,
-            )
+            await self.app.bot.call("editMessageText", fields)
         except BadRequest as error:
             cause = error.message.lower()
             if "not found" in cause or "can't be edited" in cause or "message_id_invalid" in cause:
@@ -191,6 +170,17 @@ class Turn:
             return None
         return member if isinstance(member, ChatMemberAdministrator | ChatMemberOwner) else None
 
+    def _content(self, html: str, keyboard: Keyboard | Json) -> Json:
+        if not isinstance(keyboard, dict):
+            keyboard = {"inline_keyboard": rows} if (rows := list(filter(None, keyboard))) else {}
+        return {
+            "chat_id": self.chat_id,
+            "text": html,
+            "parse_mode": "HTML",
+            "link_preview_options": {"is_disabled": True},
+            "reply_markup": keyboard or None,
+        }
+
     def _messages(self, blocks: Iterable[Note | markup.Text]) -> list[str]:
         return markup.messages(
             *([self.tell(block)] if isinstance(block, Note | str) else block for block in blocks)
@@ -204,10 +194,5 @@ def number(text: str) -> int:
     return int(text)
 
 
-def grid(buttons: Sequence[InlineKeyboardButton], width: int) -> list[list[InlineKeyboardButton]]:
+def grid(buttons: Sequence[Button], width: int) -> list[list[Button]]:
     return [list(buttons[start : start + width]) for start in range(0, len(buttons), width)]
-
-
-def _inline(keyboard: Keyboard) -> InlineKeyboardMarkup | None:
-    rows = [row for row in keyboard if row]
-    return InlineKeyboardMarkup(rows) if rows else None

@@ -1,5 +1,6 @@
 """The `starling` command."""
 
+import os
 import sys
 from io import TextIOWrapper
 
@@ -35,6 +36,8 @@ app.command("rank")(rank.command)
 
 
 def main() -> None:
+    # The ranking's matrices are tiny: further threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     app(prog_name="starling")

@@ -1,5 +1,6 @@
 """Finds the stored sources that share words with a text, at a cost that the corpus can't raise."""
 
+import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -30,11 +31,18 @@ def shortlist(db: Db, chat: int, direction: str, text: str, limit: int) -> list[
     """Ids of likely matches. Hashes can collide, so fetch them within the chat."""
     asked = sorted(dict.fromkeys(words(text.casefold())), key=len, reverse=True)[:WORDS_ASKED]
     weights: dict[int, float] = defaultdict(float)
-    for word in _hashes(chat, direction, asked):
-        hits = db.execute(
-            "SELECT rowid FROM source_words(?) ORDER BY rowid DESC LIMIT ?", (word, HITS_PER_WORD)
-        ).fetchall()
-        for (phrase,) in hits:
+    # All in one row: for each row fetched, this thread waits its turn for the interpreter.
+    (found,) = db.execute(
+        """
+        SELECT json_group_array(json((
+            SELECT json_group_array(rowid)
+            FROM (SELECT rowid FROM source_words(word.value) ORDER BY rowid DESC LIMIT ?)
+        ))) FROM json_each(?) AS word
+        """,
+        (HITS_PER_WORD, json.dumps(_hashes(chat, direction, asked))),
+    ).fetchone()
+    for hits in json.loads(found):
+        for phrase in hits:
             weights[phrase] += 1 / len(hits)
     return sorted(weights, key=lambda phrase: (weights[phrase], phrase), reverse=True)[:limit]
 

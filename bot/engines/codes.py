@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bot.text import languages
 
@@ -9,7 +10,7 @@ from bot.text import languages
 Spellings = Mapping[str, Sequence[str]]
 
 
-@dataclass(slots=True)
+@dataclass
 class Codes:
     """The languages on one side of an engine: its sources or its targets."""
 
@@ -17,10 +18,14 @@ class Codes:
     is_target: bool
     _listed: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.find = lru_cache(maxsize=256)(self._find)
+
     def learn(self, codes: Iterable[str]) -> None:
         self._listed = {code.lower(): code for code in codes}
+        self.find.cache_clear()
 
-    def find(self, tag: str) -> str | None:
+    def _find(self, tag: str) -> str | None:
         base = languages.base(tag)
         tags = [tag, languages.variety(tag)]
         # A variant falls back to its language, but never to an answer in another script.

@@ -33,12 +33,24 @@ _CAUSES = {
 }
 
 
+class _Client(HttpxAiohttpClient):
+    """On aiohttp, because httpx's own pool slows as requests pile up."""
+
+    async def exchange(self, request: httpx.Request) -> httpx.Response:
+        """`send` without cookies, redirects and authentication, which no engine wants."""
+        response = await self._transport_for_url(request.url).handle_async_request(request)
+        try:
+            await response.aread()
+        finally:
+            await response.aclose()
+        return response
+
+
 class Web:
     @cached_property
-    def client(self) -> httpx.AsyncClient:
-        # On aiohttp, because httpx's own pool slows as requests pile up.
+    def client(self) -> _Client:
         # Each engine limits its requests, so the pool doesn't.
-        return HttpxAiohttpClient(
+        return _Client(
             limits=httpx.Limits(max_connections=None, keepalive_expiry=50),
             timeout=httpx.Timeout(20, connect=CONNECT_SECONDS),
         )
@@ -47,7 +59,7 @@ class Web:
         """Waits for the answer without a limit: the caller has a deadline of its own."""
         request.extensions["timeout"] = {"connect": CONNECT_SECONDS}
         try:
-            return await self.client.send(request)
+            return await self.client.exchange(request)
         except httpx.HTTPError:
             raise Fault(Cause.UNAVAILABLE) from None
 
