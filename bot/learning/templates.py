@@ -17,7 +17,7 @@ SHORT_CLAUSE = 4  # words
 _INSIDE_WORD = regex.compile(r"(?<=\p{LC})\p{LC}")
 _NOT_DIGIT = regex.compile(r"\D")
 _TIME = regex.compile(r"\d\d?(?:[:.h]\d\d)?")
-_CLAUSE = regex.compile(r"[^.,;:!?\n，、。！？]+")
+_CLAUSE = regex.compile(r"(?:[^.,;:!?\n，、。！？]|\.(?= ?\d))+")  # “No. 5” is one
 
 
 def of_phrase(phrase: Phrase) -> list[Rule]:
