@@ -37,6 +37,7 @@ class Engine(ABC):
     max_texts: ClassVar[int] = 50
     concurrency: ClassVar[int] = 64
     deadline: ClassVar[float] = 10
+    least_charge: ClassVar[int] = 0  # characters that one call counts against the budget
     by_sentence: ClassVar[bool] = False  # it takes single sentences, not whole lines
     local: ClassVar[bool] = False
 

@@ -41,6 +41,7 @@ class Llm(Hosted):
     self_hostable = True
     max_size = 2_000  # with the prompt and the answer, within Ollama's default context
     deadline = 30
+    least_charge = 100  # the instructions are billed too, however short the message
 
     def __init__(self, name: str, context: Context) -> None:
         super().__init__(name, context)

@@ -136,7 +136,7 @@ class Supervisor:
     async def _call(
         self, texts: Sequence[str], job: Job, trial: bool, sent: list[float]
     ) -> list[Hypotheses]:
-        characters = sum(map(len, texts))
+        characters = max(sum(map(len, texts)), self.engine.least_charge)
         self._refuse_if_resting(trial)
         async with self._slots:
             self._refuse_if_resting(trial)  # a rest may have begun during the wait
