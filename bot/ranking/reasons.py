@@ -45,6 +45,11 @@ def _agreement(measures: Measures, row: int, ballots: list[set[str]]) -> Iterato
     ]:
         percent = round(100 * sum(others) / len(others))
         yield Note("It is {percent}% like the other answers.", percent=percent)
+    elif agreeing:
+        yield Note(
+            "It is the first choice of {engine}.",
+            engine=min(filter(votes.is_vote, measures.voices[row])),
+        )
 
 
 def _engines(measures: Measures, row: int) -> Iterator[Note]:

@@ -81,3 +81,9 @@ async def test_a_new_month_starts_afresh(database, monkeypatch):
     monkeypatch.setattr(budget, "_this_month", lambda: "2099-01")
     assert not account.is_spent
     assert await spendable(account) == 100
+
+
+async def test_short_messages_cannot_run_up_an_llms_bill(engines, fake):
+    asker = await engines("llm", LLM_BUDGET=250)
+    answers = [await asker.one(word) for word in ("Yes", "No", "Maybe")]
+    assert [bool(answer.texts) for answer in answers] == [True, True, False]
