@@ -48,12 +48,11 @@ class Driver:
         started = time.perf_counter()
         Person(self.world.telegram, chat).write(text)
         sent = await reply
-        delays = {name: self.world.engines[name].delay for name in ENGINES}
-        due = {answers[name] for name in ENGINES if delays[name] <= median(delays.values())}
-        late = "⏳" in sent.text
+        late = sent.text.partition("⏳")[2]
+        due = {answers[name] for name in ENGINES if name not in late}
         # Five rows at most are shown, and the chat's own rules may take some of them.
         shown = sum(answer in sent.text for answer in due) + sent.text.count(" rules")
-        assert shown >= (1 if late else len(due)), sent.text
+        assert shown >= len(due) > 0, sent.text
         assert set(re.findall(r"\d{5,}", sent.text)) == set(re.findall(r"\d{5,}", text)), sent.text
         assert "⚠️" not in sent.text, sent.text
         return sent.time - started
