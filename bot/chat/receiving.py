@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from contextlib import suppress
 from typing import Annotated
 
 from aiohttp import web
@@ -40,7 +41,8 @@ class Webhook(BaseModel):
 
 
 async def poll(bot: Bot, inbox: Inbox, pacer: Pacer) -> None:
-    await bot.delete_webhook()
+    with suppress(TelegramError):  # a webhook that stays shows as a conflict below
+        await bot.delete_webhook()
     offset, pause = None, 0.25
     while True:
         while inbox.full:
