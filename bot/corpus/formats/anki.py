@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import IO
 
 from bot.corpus.formats import columns, decoding, tables
+from bot.corpus.formats.headings import ROLES
 from bot.corpus.formats.reading import Reading, unreadable
 from bot.records import Phrase
 
@@ -37,7 +38,7 @@ def read(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
             tag = _TAG.search(row[-1])
             if not headed:
                 headed = True
-                yield line, list(columns.NAMES if tag else columns.NAMES[:2])
+                yield line, list(ROLES if tag else ROLES[:2])
             yield line, [*map(columns.guarded, sides), *tag.groups()] if tag else sides
 
     yield from columns.read(notes(), reading)

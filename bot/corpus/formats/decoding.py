@@ -34,6 +34,7 @@ _CODE_PAGES = {
     }.items()
     for key in keys.split()
 }
+ALL_PAGES = sorted({_WESTERN, *_CODE_PAGES.values()})
 
 
 def code_pages(tags: Iterable[str]) -> list[str]:

@@ -6,12 +6,13 @@ import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import StringIO
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import IO
 
-from bot.corpus.formats import columns, decoding
+from bot.corpus.formats import columns, decoding, headings
 from bot.corpus.formats.reading import MAX_RECORD_BYTES, Reading, damaged, unreadable
 from bot.records import Phrase
+from bot.text.languages import SPOKEN
 
 _SEPARATORS = "\t;|,"
 _QUOTED_LINES = 5000
@@ -25,12 +26,11 @@ csv.field_size_limit(MAX_RECORD_BYTES)
 
 def read(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
     if not reading.encoding:
-        pages = decoding.code_pages(_languages(stream, reading))
-        reading.encoding = decoding.encoding(stream, pages)
+        reading.encoding = decoding.encoding(stream, _code_pages(stream, reading))
     head = list(islice(decoding.lines(stream, reading), columns.HEAD_ROWS))
     if head and "\0" in head[0]:
         raise unreadable()
-    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator))
+    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, reading))
     quoted = separator != "\t" or _is_quoted(decoding.lines(stream, reading))
     lines = decoding.lines(stream, reading)
     yield from columns.read(rows(lines, separator, quoted), reading)
@@ -38,7 +38,7 @@ def read(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
 
 def write(batches: Iterable[list[Phrase]]) -> Generator[bytes, None, None]:
     # Without a byte order mark, Excel takes the file for the system's code page.
-    yield "\ufeff".encode() + _encoded([[*columns.NAMES, "created"]])
+    yield "\ufeff".encode() + _encoded([[*headings.ROLES, "created"]])
     for batch in batches:
         yield _encoded(
             (
@@ -75,17 +75,22 @@ def _encoded(table: Iterable[Sequence[str]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _languages(stream: IO[bytes], reading: Reading) -> Sequence[str]:
-    """The languages that the user or the file names, else the chat's. Codes read alike anyhow."""
+def _code_pages(stream: IO[bytes], reading: Reading) -> list[str]:
+    """Those of the languages that the file names or is headed in, else the user's or the chat's."""
     stream.seek(0)
-    head = stream.read(1 << 16).decode("latin-1").splitlines()[: columns.HEAD_ROWS]
-    for separator in _SEPARATORS:
-        table = _table(head, separator)
-        if layout := columns.header(table):
-            cells = (row[c] for row in table[layout.start :] for c in layout.stated if c < len(row))
-            if named := [*layout.tags, *filter(None, map(columns.heading, cells))]:
-                return named
-    return reading.pair or reading.usual
+    head = stream.read(1 << 16).splitlines()[: columns.HEAD_ROWS]
+    named: list[str] = []
+    headed_in: list[str] = []
+    # A name such as Русский is legible only in its own code page.
+    for page, separator in product(decoding.ALL_PAGES, _SEPARATORS):
+        table = _table([line.decode(page, "replace") for line in head], separator)
+        if layout := columns.header(table, reading):
+            cells = [row[c] for row in table[layout.start :] for c in layout.stated if c < len(row)]
+            named += [*layout.tags, *filter(None, map(headings.tag, set(cells)))]
+            labels = {*cells, *(table[layout.start - 1] if layout.start else ())}
+            if any(not c.isascii() and (headings.tag(c) or headings.role(c)) for c in labels):
+                headed_in += [tag for tag in SPOKEN if decoding.code_pages([tag]) == [page]]
+    return decoding.code_pages([*(named or reading.pair or reading.usual), *headed_in])
 
 
 def _table(head: list[str], separator: str) -> list[list[str]]:
@@ -95,11 +100,12 @@ def _table(head: list[str], separator: str) -> list[list[str]]:
     return table
 
 
-def _fit(head: list[str], separator: str) -> tuple[bool, bool, int]:
+def _fit(head: list[str], separator: str, reading: Reading) -> tuple[bool, bool, int]:
     table = _table(head, separator)
     count = columns.commonest(table)[1]
     # Sentences hold commas, but hardly ever tabs.
-    return bool(columns.header(table)), separator == "\t" and 2 * count > len(table), count
+    tabbed = separator == "\t" and 2 * count > len(table)
+    return bool(columns.header(table, reading)), tabbed, count
 
 
 def _is_quoted(lines: Iterator[str]) -> bool:

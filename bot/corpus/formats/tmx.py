@@ -1,5 +1,6 @@
 """TMX: reads 1.1 to 1.4, writes 1.4."""
 
+import html
 import re
 import time
 from collections.abc import Generator, Iterable, Iterator
@@ -26,6 +27,8 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CHARACTER = re.compile("x-char-(00[01][0-9A-F]|FFF[EF])")
 # Codes of HTML and RTF that part two words.
 _BREAK = re.compile(r"<br\b|\\(?:[nt]|line|par|tab)\b|&nbsp;", re.IGNORECASE)
+# Markup, whole or cut at an attribute, and the codes of RTF and of page layout.
+_FORMATTING = re.compile(r"""[<>]|=["']|^\s*(?:\{?\\|\}|#!\[)""")
 
 
 def read(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
@@ -91,16 +94,19 @@ def _elements(stream: IO[bytes], reading: Reading) -> Iterator[Any]:
 
 
 def _text(element: Any) -> str:
-    """A segment's words, without the formatting codes of the document that it came from."""
+    """A segment's words and placeholders, without the formatting codes of its document."""
     text: str = element.text or ""
     for child in element:
         tail = child.tail or ""
-        if child.tag.rpartition("}")[2] in ("hi", "g", "mrk"):
+        name, code = child.tag.rpartition("}")[2], child.text or ""
+        if name in ("hi", "g", "mrk"):
             text += _text(child)
         elif character := _CHARACTER.fullmatch(child.get("type", "")):
             text += chr(int(character[1], 16))
-        elif child.get("type") == "lb" or _BREAK.match(child.text or ""):
+        elif child.get("type") == "lb" or _BREAK.match(code):
             text += "" if text[-1:].isspace() or tail[:1].isspace() else " "
+        elif name == "ph" and not _FORMATTING.search(code):
+            text += html.unescape(code)  # some tools make a placeholder of `&uuml;`
         text += tail
     return text
 

@@ -38,7 +38,7 @@ def _phrases(stream: IO[bytes], reading: Reading) -> Iterator[Phrase]:
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     }
-    headed = [sheet for sheet, head in heads.items() if columns.header(head)]
+    headed = [sheet for sheet, head in heads.items() if columns.header(head, reading)]
     for sheet in headed or [sheet for sheet, head in heads.items() if any(map(any, head))][:1]:
         yield from columns.read(_rows(sheet), reading)
 

@@ -67,6 +67,88 @@ def test_the_code_page_follows_the_header(read, tag, page, text):
     assert read(f"en;{tag}\nThanks;{text}\n".encode(page)) == [("en", tag, "Thanks", text)]
 
 
+@pytest.mark.parametrize(
+    ("header", "page", "tag", "text"),
+    [
+        ("English;Русский", "cp1251", "ru", "Большое спасибо"),
+        ("Английский;Русский", "cp1251", "ru", "Большое спасибо"),
+        ("Английский;Немецкий", "cp1251", "de", "Danke"),
+        ("English;日本語", "cp932", "ja", "ありがとうございます"),
+        ("English;Čeština", "cp1250", "cs", "Děkuji, příteli"),
+        ("英语;中文", "gbk", "zh", "非常感谢你"),
+    ],
+)
+def test_a_header_may_need_its_own_code_page(read, header, page, tag, text):
+    content = f"{header}\nThanks;{text}\n".encode(page)
+    assert read(content, usual=("en", "de")) == [("en", tag, "Thanks", text)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "English,German,Level (CEFR),Audio (DE),Gender (de)\nhouse,Haus,A1,haus.mp3,n",
+        "English,German,Example (English),Example (German)\nhouse,Haus,My house,Mein Haus",
+        "Context (EN),English,German\nA building,house,Haus",
+        "English,German (plural),German,Comment (ru)\nhouse,Häuser,Haus,дом",
+        "English,German,New\nhouse,Haus,yes",
+        "Example (en),Word (en),Word (de)\nMy house,house,Haus",
+        "No,Label (en),Label (de)\n1,house,Haus",
+        "English text,German translation\nhouse,Haus",
+    ],
+)
+def test_each_language_is_read_from_its_plainest_column(read, content):
+    assert read(content) == [("en", "de", "house", "Haus")]
+
+
+def test_a_doubtful_code_counts_where_nothing_else_does(read):
+    assert read("no,en,id\n1,house,rumah") == [("en", "id", "house", "rumah")]
+    assert read("en,haw\nhouse,hale") == [("en", "haw", "house", "hale")]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("Quelle;Ziel", "Origen;Destino", "Source;Cible", "Оригинал;Перевод", "原文;译文"),
+        *("English;Translation", "Word;Translation;Example (en);Example (de)"),
+    ],
+)
+def test_a_header_of_roles_is_no_phrase(read, header):
+    assert read(f"{header}\nhouse;Haus\n", pair=Pair("en", "de")) == [("en", "de", "house", "Haus")]
+
+
+@pytest.mark.parametrize(
+    ("tag", "content"),
+    [
+        ("es", "hello,hola\nmy,mi\nhouse,casa\nthank you,gracias"),
+        ("es", "my,mi\nhello,hola\nmy word,mi palabra\nthank you,gracias"),
+        ("de", "I,ich\nyou,du\nit,es"),
+    ],
+)
+def test_short_words_are_not_taken_for_a_header(read, tag, content):
+    rows = [("en", tag, *line.split(",")) for line in content.splitlines()]
+    assert read(content, pair=Pair("en", tag)) == rows
+    with pytest.raises(StarlingError, match="can't tell the file's languages"):
+        read(content, usual=("en", "ru"))
+
+
+def test_codes_that_could_be_words_head_rows_in_their_languages(read):
+    row = ("Vorrei una tazza di caffè", "Quisiera una taza de café")
+    for title in ("", "Author,Ana\n"):
+        assert read(f"{title}it,es\n{','.join(row)}", usual=("en", "de")) == [("it", "es", *row)]
+
+
+def test_rows_may_state_their_languages_without_a_header(read):
+    content = (
+        "English,German,Good morning,Guten Morgen\nGerman,English,Danke,Thank you\n"
+        "English,Chinese (Traditional),Thanks,謝謝\n"
+    )
+    assert read(content) == [
+        ("en", "de", "Good morning", "Guten Morgen"),
+        ("de", "en", "Danke", "Thank you"),
+        ("en", "zh-TW", "Thanks", "謝謝"),
+    ]
+
+
 def test_the_encoding_can_be_overridden(read):
     assert read(TABLE.encode("cp850"), encoding="cp850")[0][3] == "Très bien"
     mislabelled = tmx([{"en": "Very", "fr": "Très"}], '<?xml version="1.0" encoding="UTF-16"?>')
@@ -125,6 +207,18 @@ def test_inline_codes_are_dropped_without_joining_words(read):
     assert read(tmx([{"en": text, "fr": "x"}]))[0][2] == "A big cat sleeps"
 
 
+@pytest.mark.parametrize(
+    ("code", "kept"),
+    [
+        *((code, code) for code in ("{name}", "%d", "%1$s", "{{count}}")),
+        ("&amp;uuml;", "ü"),
+        *((code, "") for code in ('&lt;img alt="', '" border="0">', r"{\cs6 x}", "#![PG 0 1]")),
+    ],
+)
+def test_a_placeholder_is_kept_unless_it_is_formatting(read, code, kept):
+    assert read(tmx([{"en": f"a<ph>{code}</ph>b", "fr": "x"}]))[0][2] == f"a{kept}b"
+
+
 def test_no_outside_entity_is_read(read, tmp_path):
     (tmp_path / "secret").write_text("secret")
     (tmp_path / "outside.dtd").write_text('<!ENTITY e "secret">')
@@ -146,6 +240,8 @@ def test_no_outside_entity_is_read(read, tmp_path):
         (gzip.compress(TABLE.encode(), mtime=0)[:-9], "can't read"),
         ('en,fr\na,b\n"c,d\n', "line 3"),
         ('{"source": "a"}', "line 1: target"),
+        ("Context (en),Label (en),Label (de)\nA building,house,Haus\n", "which columns"),
+        ("English,German,a,b,c\nEnglish,German,d,e,f\n", "which columns"),
         ("a;b;c\nd;e;f\n", "which columns"),
         ("Good\nYes, please\nSummer\n", "which columns"),
     ],
