@@ -27,6 +27,7 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CHARACTER = re.compile("x-char-(00[01][0-9A-F]|FFF[EF])")
 # Codes of HTML and RTF that part two words.
 _BREAK = re.compile(r"<br\b|\\(?:[nt]|line|par|tab)\b|&nbsp;", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,32};")  # Trados takes a letter such as `&uuml;` for a code
 # Markup, whole or cut at an attribute, and the codes of RTF and of page layout.
 _FORMATTING = re.compile(r"""[<>]|=["']|^\s*(?:\{?\\|\}|#!\[)""")
 
@@ -105,8 +106,10 @@ def _text(element: Any) -> str:
             text += chr(int(character[1], 16))
         elif child.get("type") == "lb" or _BREAK.match(code):
             text += "" if text[-1:].isspace() or tail[:1].isspace() else " "
+        elif _ENTITY.fullmatch(code):
+            text += html.unescape(code)
         elif name == "ph" and not _FORMATTING.search(code):
-            text += html.unescape(code)  # some tools make a placeholder of `&uuml;`
+            text += code
         text += tail
     return text
 

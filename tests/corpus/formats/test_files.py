@@ -219,6 +219,10 @@ def test_a_placeholder_is_kept_unless_it_is_formatting(read, code, kept):
     assert read(tmx([{"en": f"a<ph>{code}</ph>b", "fr": "x"}]))[0][2] == f"a{kept}b"
 
 
+def test_a_letter_marked_as_a_code_is_kept(read):
+    assert read(tmx([{"en": "x", "de": "h<bpt>&amp;ouml;</bpt>ren"}]))[0][3] == "hören"
+
+
 def test_no_outside_entity_is_read(read, tmp_path):
     (tmp_path / "secret").write_text("secret")
     (tmp_path / "outside.dtd").write_text('<!ENTITY e "secret">')
