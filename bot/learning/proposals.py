@@ -1,12 +1,13 @@
 """Puts a translation together from the rules that fit, and from the engine where none does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from fastchrf import pairwise_chrf
 
-from bot.learning import patterns, pieces, rewrites
+from bot.learning import agreement, patterns, pieces, rewrites
 from bot.learning.options import Option, Options
+from bot.learning.strangers import Strangers
 from bot.records import Request
 
 
@@ -17,27 +18,41 @@ class Piece(NamedTuple):
 
 
 def texts(
-    request: Request, options: Options, rewritings: Mapping[str, str], engine: str | None
+    request: Request,
+    options: Options,
+    rewritings: Mapping[str, str],
+    engine: str | None,
+    echoes: Collection[str] = (),
 ) -> list[str]:
-    """The rules' translation, then the engine's; both with the user's usual edits."""
+    """The rules' translation, then the engine's; both with the user's usual edits.
+
+    A template among `echoes` has no wording to restore, so it gives way to the engine's grammar.
+    """
     found = []
-    kept = [*request.verbatim, *(term.target for term in request.terms)]
-    if options and _is_worth_a_row(parts := translate(request.text, options, engine)):
-        text = rewrites.apply(_written(parts, engine or ""), rewritings, kept)
-        found += [text] * all(code in text for code in request.verbatim)
-    if engine and (edited := rewrites.apply(engine, rewritings, kept)) != engine:
+    if options and _is_worth_a_row(parts := translate(request, options, engine)):
+        text = _rewritten(_written(parts, engine or ""), rewritings, request)
+        if not (engine and _gives_way(parts, engine, echoes)):
+            found += [text] * all(code in text for code in request.verbatim)
+    if engine and (edited := _rewritten(engine, rewritings, request)) != engine:
         found.append(edited)
     return list(dict.fromkeys(found))
 
 
-def translate(text: str, options: Options, engine: str | None) -> list[Piece]:
+def translate(request: Request, options: Options, engine: str | None) -> list[Piece]:
     """As much as possible by rules. Empty if a piece has neither a rule nor an engine's words."""
+    strangers = _strangers(request, engine or "")
 
     def cover(source: str, given: str | None, depth: int) -> list[Piece]:
-        ways = [way for way in options.get(source, ()) if _borne_out(way, source, engine)]
+        ways = [
+            way._replace(text=text)
+            for way in options.get(source, ())
+            if _borne_out(way, source, engine)
+            and not strangers.within(text := strangers.unaddressed(way.text, source, given))
+        ]
         if ways:
             option = _central(ways)
-            return [Piece(source, option.text, option)]
+            text = agreement.mended(option.text, option.match, given or engine or "")
+            return [Piece(source, text, option)]
         covers = [[Piece(source, given)] if given else []]
         for cut in pieces.CUTTERS if depth else ():
             if len(sources := cut(source)) > 1:
@@ -49,7 +64,36 @@ def translate(text: str, options: Options, engine: str | None) -> list[Piece]:
                     covers.append([piece for part in parts for piece in part])
         return max(covers, key=lambda way: sum(len(p.source) for p in way if p.option))
 
-    return cover(text, engine, pieces.DEPTH)
+    return cover(request.text, engine, pieces.DEPTH)
+
+
+def _strangers(request: Request, text: str) -> Strangers:
+    terms = (term.target for term in request.terms)
+    return Strangers(request.pair.target, request.text, text, *terms)
+
+
+def _rewritten(text: str, rewritings: Mapping[str, str], request: Request) -> str:
+    """Without the rewrites that would bring in a name."""
+    if not (fitting := {old: new for old, new in rewritings.items() if old in text}):
+        return text
+    kept = [*request.verbatim, *(term.target for term in request.terms)]
+    edited = rewrites.apply(text, fitting, kept)
+    if names := _strangers(request, text).within(edited):
+        safe = {old: new for old, new in fitting.items() if not any(n in new for n in names)}
+        edited = rewrites.apply(text, safe, kept)
+        return text if _strangers(request, text).within(edited) else edited
+    return edited
+
+
+def _gives_way(parts: Sequence[Piece], engine: str, echoes: Collection[str]) -> bool:
+    used = [piece.option for piece in parts if piece.option]
+    match = patterns.Match(
+        tuple(copy for option in used for copy in option.match.copies),
+        tuple(name for option in used for name in option.match.names),
+    )
+    return all(option.rules[0].target in echoes for option in used) and (
+        agreement.is_in_doubt(_written(parts, engine), match, engine)
+    )
 
 
 def _is_worth_a_row(parts: Sequence[Piece]) -> bool:

@@ -12,47 +12,26 @@ from bot.text.spans import Span
 
 MAX_CHARACTERS = 600  # in a rule's source
 MAX_PHRASE = 4_096  # characters in a source that is learned from: one Telegram message
-SHORT_CLAUSE = 4  # words
 
 _INSIDE_WORD = regex.compile(r"(?<=\p{LC})\p{LC}")
 _NOT_DIGIT = regex.compile(r"\D")
 _TIME = regex.compile(r"\d\d?(?:[:.h]\d\d)?")
-_CLAUSE = regex.compile(r"(?:[^.,;:!?\n，、。！？]|\.(?= ?\d))+")  # “No. 5” is one
 
 
 def of_phrase(phrase: Phrase) -> list[Rule]:
     """A rule for the phrase, and one for each of its pieces."""
     if len(phrase.source) > MAX_PHRASE or VARIABLE.search(phrase.source + phrase.target):
         return []
-    addressed = addressees(phrase)
+    # A name that stays behind in another piece, as in “Annas Paket”, is no wording.
+    names = {word for word in words.words(phrase.source)[1:] if patterns.is_name(word)}
+    names = {name for name in names if len(name) > 2 and name in phrase.target}
     return [
         rule
         for source, target in pieces.paired(phrase.source, phrase.target)
-        if len(source) <= MAX_CHARACTERS and not any(name in target for name in addressed)
+        if len(source) <= MAX_CHARACTERS
+        and not any(name in target and name not in source for name in names)
         for rule in _of_piece(source, target.strip(), phrase.id)
     ]
-
-
-def addressees(phrase: Phrase) -> set[str]:
-    """Names that an edit added, as in “Hallo Anna,” for “Hello,”. They belong to that message."""
-    if phrase.origin != "edit":
-        return set()
-    before, after = _short_clauses(phrase.source), _short_clauses(phrase.target)
-    if sum(map(len, after)) <= sum(map(len, before)):
-        return set()
-    known = " ".join([phrase.source, *(row.text for row in phrase.shown)]).lower()
-    return {
-        clause[-1]
-        for clause in after
-        if all(map(patterns.is_name, clause[len(clause) > 1 :]))
-        and (len(clause) > 1 or len(after) > len(before))
-        and clause[-1].lower() not in known
-    }
-
-
-def _short_clauses(text: str) -> list[list[str]]:
-    clauses = [words.words(clause) for clause in _CLAUSE.findall(text)]
-    return [clause for clause in clauses if 0 < len(clause) < SHORT_CLAUSE]
 
 
 def _of_piece(source: str, target: str, phrase: int) -> Iterator[Rule]:

@@ -1,6 +1,6 @@
 """Joins the learned rules to the corpus."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -31,6 +31,7 @@ METHOD = rules.Method()
 class Applicable:
     options: Options
     rewrites: Mapping[str, str]
+    echoes: Collection[str]  # see `feedback.echoes`
 
     def __bool__(self) -> bool:
         return bool(self.options or self.rewrites)
@@ -42,12 +43,17 @@ def gather(db: Db, chat: Chat, user: int, request: Request) -> Applicable:
     found = _options(db, scope, request.text)
     if found and _is_remembered(db, chat, request):
         found = {}
-    return Applicable(found, stored_rewrites.in_use(db, scope))
+    ways = (way for ways in found.values() for way in ways)
+    teachers = []
+    if any(way.match.copies and way.rules[0].origin == "use" for way in ways):
+        nearest = recall.nearest(db, chat.id, request.pair, request.text)
+        teachers = recall.by_id(db, chat.id, [phrase.id for phrase in nearest])  # with their rows
+    return Applicable(found, stored_rewrites.in_use(db, scope), feedback.echoes(teachers))
 
 
 def propose(request: Request, rules: Applicable, best: str | None) -> Mapping[str, str]:
     """Candidates named `rules` and `rules#2`. `best` is the best engine row, if any."""
-    texts = proposals.texts(request, rules.options, rules.rewrites, best)
+    texts = proposals.texts(request, rules.options, rules.rewrites, best, rules.echoes)
     return dict(zip((RULES, f"{RULES}#2"), texts, strict=False))
 
 

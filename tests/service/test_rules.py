@@ -108,6 +108,8 @@ async def test_one_pick_carries_over(me, source, chosen, message, engine, expect
          "Hello, order 5090 has shipped.", None),
         ("Ask Anna about her car.", "Frag Anna nach Annas Auto.",
          "Ask Eva about her car.", "Frag Eva nach ihrem Auto."),
+        ("Dear Anna, order 4711 has shipped.", "Liebe Anna, Annas Paket 4711 ist weg.",
+         "Dear Peter, order 5090 has shipped.", None),
         ("Hi there Anna. The parcel is here.", "Hallo du da. Anna, das Paket ist da.",
          "The parcel is here.", None),
         ("Anna will call you.", "Anna meldet sich.", "Someone will call you.", "Jemand ruft an."),
@@ -286,3 +288,110 @@ async def test_the_rulebook_pages_and_deletes_for_good(database, chat, me):
     await rules.relearn(database, chat, EN_DE)
     assert await me.proposed(*THIRD) == []
     assert await me.proposed("Order 3 is for Tom?") == []
+
+
+ORDER = "our order {} has shipped."
+GERMAN = "Ihre Bestellung {} ist unterwegs."
+
+
+@pytest.mark.parametrize("how", ["edited", "imported"])
+@pytest.mark.parametrize(
+    ("language", "opening", "taught", "engine", "expected"),
+    [
+        *(
+            ("de", "Hello, y", f"{address}, {GERMAN}", "Hallo, Ihre Ware 5090 ist weg.",
+             f"Hallo, {GERMAN}")
+            for address in ("Hallo Anna", "Sehr geehrter Herr Meier", "Guten Tag Herr Meier",
+                            "Sehr geehrte Frau Dr. Schulz", "Anna", "Guten Morgen Anna")
+        ),
+        ("de", "Y", "Auftrag {} von Anna Schulz ist weg.", "Auftrag 5090 ging raus.", None),
+        ("de", "Y", "Auftrag {} ist weg. Bis bald Anna!", "Auftrag 5090 ging raus.", None),
+        ("de", "Y", "Auftrag {} ist weg, Anna.", "Auftrag 5090 ging raus.", None),
+        ("ja", "Y", "田中様、ご注文{}を発送しました。", "注文5090は発送済み。",
+         "ご注文{}を発送しました。"),
+        ("ja", "Y", "お客様のご注文{}を発送しました。", "注文5090は発送済み。",
+         "お客様のご注文{}を発送しました。"),
+        ("zh", "Y", "王先生，您的订单{}已发货。", "订单5090已寄出。", "您的订单{}已发货。"),
+        ("es", "Y", "El pedido {} de María López ya salió.", "Se envió el pedido 5090.", None),
+        ("es", "Y", "Sr. López, el pedido {} ya salió.", "Se envió el pedido 5090.",
+         "El pedido {} ya salió."),
+        ("ru", "Y", "Анна, заказ {} в пути.", "Заказ 5090 отправлен.", None),
+    ],
+)  # fmt: skip
+async def test_another_customers_name_is_never_offered(
+    database, chat, how, language, opening, taught, engine, expected
+):
+    me = Person(database, chat, pair=Pair("en", language))
+    source, message = (opening + ORDER.format(number) for number in (4711, 5090))
+    if how == "edited":
+        await me.pick(source, engine.replace("5090", "4711"), taught.format(4711))
+    else:
+        await me.bring([(source, taught.format(4711))])
+    wanted = [expected.format(5090)] if expected else []
+    offered = await me.proposed(message, engine)
+    if how == "imported" and language == "de" and taught.startswith("Anna"):
+        wanted = []  # An import's wording does not patch an engine's row.
+    assert offered == wanted
+    assert await me.proposed(message) in ([], wanted)
+
+
+async def test_a_greeting_does_not_take_its_name_to_other_sentences(me):
+    for source, engine in INVOICES:
+        await me.pick(f"Good morning, {source}", f"Hallo, {engine}", f"Hallo Anna, {engine}")
+    await me.prefer_faktura()
+    await me.prefer_faktura()
+    offered = await me.proposed("Good morning, which invoice?", "Hallo, welche Rechnung?")
+    assert offered == ["Hallo, welche Faktura?"]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "taken", "message", "engine"),
+    [
+        ("ru", "Delivery takes 2 days", "Доставка занимает 2 дня",
+         "Delivery takes 5 days", "Доставка занимает 5 дней"),
+        ("ru", "I am 21 years old", "Мне 21 год", "I am 35 years old", "Мне 35 лет"),
+        ("fr", "I live in Paris", "J'habite à Paris", "I live in France", "J'habite en France"),
+        ("de", "Dear Anna, thanks for writing.", "Liebe Anna, danke für die Nachricht.",
+         "Dear Peter, thanks for writing.", "Lieber Peter, danke für die Nachricht."),
+        ("pl", "Anna sent 2 files", "Anna wysłała 2 pliki",
+         "Peter sent 5 files", "Peter wysłał 5 plików"),
+    ],
+)  # fmt: skip
+async def test_an_engines_own_words_do_not_overrule_its_grammar(
+    database, chat, language, source, taken, message, engine
+):
+    me = Person(database, chat, pair=Pair("en", language))
+    await me.pick(source, taken, taken)
+    assert (await me.send(message, engine)).rows[0].text == engine
+
+
+@pytest.mark.parametrize(
+    ("edited", "engine", "expected"),
+    [
+        ("Привезём за 2 дня", "Доставим за 5 дней", "Привезём за 5 дней"),
+        ("Привезём в течение 2 дней", "Доставим за 3 дня", "Привезём в течение 3 дней"),
+    ],
+)
+async def test_an_edit_takes_the_engines_endings_in_the_same_construction(
+    database, chat, edited, engine, expected
+):
+    me = Person(database, chat, pair=Pair("en", "ru"))
+    await me.pick("Delivery takes 2 days", "Доставим за 2 дня", edited)
+    offer = await me.send(f"Delivery takes {engine.split()[-2]} days", engine)
+    assert offer.rows[0].text == expected
+
+
+@pytest.mark.parametrize(("place", "old", "new"), [(0, 4711, 5090), (1, 4711, 5090), (1, 12, 13)])
+async def test_a_used_row_is_offered_again_and_leads_if_it_was_a_lower_one(me, place, old, new):
+    async def send(number, wordings):
+        request = Request("Y" + ORDER.format(number), EN_DE)
+        known = await me.database.read(candidates.gather, me.chat, OWNER, request)
+        rows = known.rank({f"e{n}": text.format(number) for n, text in enumerate(wordings)})
+        return await me.database.write(offers.add, me.chat.id, OWNER, None, request, rows)
+
+    wordings = ["Ihre Bestellung {} wurde versandt.", "Ihre Bestellung {} ist versandt."]
+    offer = await send(old, wordings)
+    used, other = (offer.rows[n].text.replace(str(old), "{}") for n in (place, 1 - place))
+    await picks.use(me.database, me.chat, OWNER, offer, used.format(old))
+    texts = [row.text for row in (await send(new, [other, other])).rows]
+    assert used.format(new) in (texts[:1] if place else texts)
