@@ -40,7 +40,7 @@ def faults(request: Request, texts: Sequence[str]) -> list[tuple[Note, ...]]:
 def _lost(kept: Counter[str], text: str) -> Note | None:
     for span, times in kept.items():
         # "@bo99" is not in "@bo999".
-        named = span[-1].isalnum() and (span[0] in "@#" or "://" in span or "@" in span)
+        named = span[-1].isalnum() and spans.ADDRESS.fullmatch(span)
         if text.count(span) < times or (named and not _ends(text, span)):
             return Note("{text} is missing.", text=span[:_SHOWN] + "…" * (len(span) > _SHOWN))
     return None

@@ -11,6 +11,10 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 _LETTER = rf"[^\W{_UNSPACED}]"
 _IN_LINK = rf"""[^\s<>()"“”„«»\u3000-\u303f\uff01-\uff65\p{{Extended_Pictographic}}{_UNSPACED}]"""
 _LINK_TAIL = rf"(?:{_IN_LINK}|\({_IN_LINK}*+\)|(?<=[/=\#_])[{_UNSPACED}]+)+(?<![.,;:!?'’\]…])"
+# A link without a scheme looks like a missing space after a full stop. So its ending must be in
+# lower case, and either come before a path or be a common one that is seldom a word.
+_HOST = rf"(?<!{_LETTER}|[.-])(?=[\d-]*+\p{{L}})(?:{_LETTER}(?:{_LETTER}|-)*+\.)+"
+_ENDING = "(?:com|org|net|edu|gov|info|biz|app|dev|xyz|io|de|ru|uk|fr|nl|pl|cz|ch|ua|jp|cn|kr|br)"
 
 EMOJI = (
     r"(?:(?=[^\P{Extended_Pictographic}©®™]|\p{Regional_Indicator}|[©®™\d\#*][\ufe0f\u20e3])\X)+"
@@ -20,6 +24,8 @@ ADDRESS = regex.compile(
     rf"""
       (?i:https?://|ftp://|tg://|www\.){_LINK_TAIL}
     | (?<!{_LETTER}|[.+-])(?:{_LETTER}|[.+-])++@(?:{_LETTER}|-)++(?:\.(?:{_LETTER}|-)+)+
+    | {_HOST}(?:{_ENDING}|[a-z]{{2}})(?::\d+)?/{_LINK_TAIL}
+    | {_HOST}{_ENDING}(?:\.[a-z]{{2}})?(?!{_LETTER})(?:\?\w+={_LINK_TAIL})?
     | (?<!{_LETTER})@[A-Za-z0-9_]{_LETTER}*
     | (?<!{_LETTER}|&)\#\d*+\w+
     """,
@@ -30,7 +36,7 @@ _PROTECTED = regex.compile(
 )
 # Most messages hold none of these, and this search is far cheaper than the one above.
 _HINT = regex.compile(
-    r"[`@#\u20e3\p{Extended_Pictographic}\p{Regional_Indicator}\ufe0f]|://|(?i:www\.)"
+    r"[`@#\u20e3\p{Extended_Pictographic}\p{Regional_Indicator}\ufe0f]|://|(?i:www\.)|\.[a-z]{2}"
 )
 _INSIDE_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}")
 

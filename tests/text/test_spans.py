@@ -21,6 +21,13 @@ from bot.text import spans
         ("`a @b` and ```\nx = 1\n```", ["`a @b`", "```\nx = 1\n```"]),
         ("👍🏽 👨‍👩‍👧🇩🇪 1️⃣ Acme® 5*3", ["👍🏽", "👨‍👩‍👧🇩🇪", "1️⃣"]),
         ("5 @ 3 each", []),
+        ("Check example.com/help.", ["example.com/help"]),
+        ("shop.de/invoice/4711, t.me/my_group", ["shop.de/invoice/4711", "t.me/my_group"]),
+        ("On Amazon.co.uk or my-shop.com.au?", ["Amazon.co.uk", "my-shop.com.au"]),
+        ("请看example.com今天 a.org?q=1", ["example.com", "a.org?q=1"]),
+        ("my.info@example.com", ["my.info@example.com"]),
+        ("Ok.So fertig.Danke, ok.so done.it is.come and.or...net", []),
+        ("yes.and/or 10.km/h z.B. 1.5/2", []),
     ],
 )
 def test_what_is_protected(text, expected):
