@@ -28,7 +28,7 @@ _SEMITIC = re.compile("[\u05d0-\u06ff]")
 # Where endings are few, they are listed, so that "car" is not found in "card".
 # Any other language's word may trade its last vowels for a few other letters.
 _ENDINGS = {
-    "en": "e?s|ed|(?<=e)d|ing",
+    "en": "s|(?<=[sxzho])es|(?<=e)d",
     "de": "e?[mnrs]|e|ern|ns|nen|sen?",
     "nl": "e|e?n|s",
     "fr": "e?s|e|x",
@@ -37,6 +37,8 @@ _ENDINGS = {
     "it": "h?[aeio]",
     "vi": "",
 }
+# These double their last letter before "ed" and "ing": "planned" is of "plan", "planed" is not.
+_DOUBLING = re.compile("[^aeiou]+[aeiou][^aeiouwxy]", re.IGNORECASE)
 _VERB_ENDINGS = re.compile(
     r"(?<=\w{4})(?:en|[aei]r|[aei]re|[аеия]т[ьи](?:ся)?|[aei]c|[ηο]ς)$"
     r"|(?<=\w)(?:する|하다|다)$|(?<=[^ぁ-ん])[うくぐすつぬぶむるい]$"
@@ -133,7 +135,9 @@ def _inflected(word: str, language: str) -> str:
     elif len(word) < _MIN_ROOT or word[-1].isdigit():
         forms = f"{word}s?"
     elif language == "en":
-        forms = f"{word}(?:{_ENDINGS['en']})?" + (f"|{word[:-1]}ie[sd]" if word[-1] == "y" else "")
+        doubled = word[-1] if _DOUBLING.fullmatch(word) else ""
+        forms = f"{word}(?:{_ENDINGS['en']}|{doubled}(?:ed|ing))?"
+        forms += f"|{word[:-1]}ie[sd]" if word[-1] == "y" else ""
     elif language in _ENDINGS:
         forms = f"{root if language == 'it' else word}(?:{_ENDINGS[language]})?|{word}"
     else:
