@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from bot.text import numerals
+from bot.text.languages import base
 from bot.text.numerals import Numerals, Word
 
 Value = int | Decimal
@@ -22,8 +23,21 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}|\d+")
 # What may be several numbers: a time, a date, a version, a list or a telephone number.
 _SEVERAL = re.compile(r"[0-3]?\d\.\d\d?|\d\d?\.(?:19|20)\d\d|.*[: ].*|\d+([.,])\d+\1\d+")
 _SPACED_DIGITS = re.compile(r"\d(?:[ \-‐–/().]{0,2}\d){5,}")
+_ALWAYS = re.compile(r"(?<!\d)(?:24 ?[/x] ?7|24 ?h?(?:/| sur )24|7 ?j(?:ours)?(?:/| sur )7)(?!\d)")
 # Their digits are no quantity, and other languages say them without any.
-_IDIOMS = re.compile(r"(?:covid|ковид)\W?19(?!\d)|24 ?[/x] ?7|&#\d+;|(?<=m)[23](?!\d)")
+_IDIOMS = re.compile(rf"(?:covid|ковид)\W?19(?!\d)|{_ALWAYS.pattern}|&#\d+;|(?<=m)[23](?!\d)")
+_PADDED = re.compile(r"(?=\d{3})0+[1-9]\d*")
+_CODE = re.compile(r"(?<![A-Za-z\d])[A-Z]{1,4}(?:-\d|\d[\dA-Z])[\dA-Z]*(?![A-Za-z\d])")
+_SHORT_YEAR = re.compile(
+    r"(?:['’‘`]|\d[-–/.]|\b(?:fy|annees|anos|anni|jaren|lata?|latach) ?)(?=(\d\d)(?!\d))"
+    r"|(?<!\d)(\d\d)(?='?s\b|er|-?[ехxi]\b|-tal| ?[年년]|\. ?l[ea]t| ?г(?:од|\.)|[-–/]\d)"
+)
+_FRACTION = re.compile(r"(?<![\d/])(?:1[/⁄][24]|3[/⁄]4)(?![\d/])")
+_MERIDIEM = re.compile(r" ?([ap])(\. ?)?m\b(?(2)\.?)")
+_PAST_OR_TO = re.compile(
+    r"\b(?:hal[bfv]|quarter|viertel|kwart)(?: (?:past|to|nach|vor|over|voor))? (\d\d?)\b"
+)
+_UNTIL = re.compile(r",? ?(?:[-–~〜至到,]|to|till|until|and|or|bis|und|oder|a|et|y|до|и) ?")
 _ROMAN = re.compile(r"\b([IVX]+)e?\b")
 _NEXT_WORD = re.compile(r" ?[多余]?([^\W\d_]+)")
 _JOINER = re.compile(r"[ -]?(?:[^\W\d]{1,3}[ -]?)?")
@@ -39,11 +53,18 @@ class Figure:
     parts: list[int]  # if it may be a time, a date or the like
     scale: int = 1  # "million", "万"
     scaled: bool = False  # beyond doubt, for "5m" may be metres
+    padded: str = ""  # the digits, where zeros in front of them matter: "0042"
+    meridiem: str = ""  # "a" or "p"
     sums: set[Value] = field(default_factory=set)  # of "1万5000", for both of its figures
 
     @property
     def values(self) -> set[Value]:
         return {reading * self.scale for reading in self.readings} | self.sums
+
+    @property
+    def hour(self) -> Value:
+        """If it is a time of day."""
+        return self.parts[0] if self.parts else min(self.readings)
 
 
 class Numbers:
@@ -70,6 +91,12 @@ class Numbers:
         found: list[Figure] = []
         for match in _NUMBER.finditer(self.text if self.has_digits else ""):
             figure = _read(match, self.numerals.point)
+            if match[0][0] == "0" and (padded := _PADDED.match(match[0])):
+                figure.padded = padded[0]
+            half = _MERIDIEM.match(self.text, figure.end)
+            # Without its dots, "am" is a word in German.
+            if half and (half[2] or half[1] == "p" or base(self.language) == "en"):
+                figure.meridiem, figure.end = half[1], half.end()
             _scale(figure, self.text, self.numerals)
             if found and figure.start - found[-1].end <= 1:
                 _add_up(found[-1], figure)
@@ -99,15 +126,56 @@ class Numbers:
     @cached_property
     def written(self) -> set[Value]:
         """Every value that the words may stand for."""
-        return set(_composed(self.words, self.text))
+        always = self.has_digits and _ALWAYS.search(self.original)
+        return {*_composed(self.words, self.text), *((24, 7) if always else ())}
 
     @cached_property
     def months(self) -> set[int]:
         return {month for name, month in self.numerals.months if re.search(name, self.text)}
 
     @cached_property
-    def tells_time(self) -> bool:
-        return re.search(self.numerals.clock, self.text) is not None
+    def hours(self) -> set[Value]:
+        """The figures that are hours of the day: "5 pm", "17:30", "halb 8", both of "3 to 5 pm"."""
+        found: set[Value] = set(map(int, _PAST_OR_TO.findall(self.text)))
+        next_time = 0
+        for figure in reversed(self.figures):
+            if (
+                figure.meridiem
+                or ":" in self.show(figure)
+                or self.numerals.clock.match(self.text, figure.end)
+                or _UNTIL.fullmatch(self.text, figure.end, next_time)
+            ):
+                found.add(figure.hour)
+                next_time = figure.start
+        return found
+
+    @cached_property
+    def meridiems(self) -> dict[Value, set[str]]:
+        """For each hour, whether it comes with "am", with "pm" or with neither."""
+        found: dict[Value, set[str]] = {}
+        for figure in self.figures:
+            found.setdefault(figure.hour, set()).add(figure.meridiem)
+        return found
+
+    @cached_property
+    def short_years(self) -> set[int]:
+        """Two digits that are written as a year is: "'99", "12.03.21", "80er"."""
+        return {int(after or before) for after, before in _SHORT_YEAR.findall(self.text)}
+
+    @cached_property
+    def padded(self) -> set[str]:
+        return {figure.padded for figure in self.figures}
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """Codes such as "AB-12", each under its letters and digits."""
+        found = _CODE.findall(self.original)
+        return {_FOREIGN_DIGIT.sub(_ascii, code).replace("-", ""): code for code in found}
+
+    @cached_property
+    def fractions(self) -> set[int]:
+        """Where the digits of halves and quarters are."""
+        return {at for match in _FRACTION.finditer(self.text) for at in range(*match.span())}
 
     @cached_property
     def romans(self) -> set[int]:

@@ -41,10 +41,15 @@ _MORE_WORDS = {
     "en": {"both": 2, "couple": 2, "double": 2, "twice": 2, "triple": 3, "decade": 10}
     | {"dozen": 12, "noon": 12, "midnight": 12},
     "es": {"ambos": 2, "doble": 2, "decada": 10, "docena": 12, "mediodia": 12, "medianoche": 12},
+    "fi": {"yhde": 1, "kahde": 2, "kahta": 2, "viide": 5, "viitta": 5, "kuude": 6, "kuutta": 6},
     "fr": {"double": 2, "decennie": 10, "douzaine": 12, "midi": 12, "minuit": 12},
     "ja": {"千": 1000, "正午": 12},
-    "ru": {"двое": 2, "двум": 2, "дважды": 2, "вдвое": 2, "трое": 3, "полдень": 12, "полночь": 12},
-    "uk": {"двох": 2, "двома": 2, "двоє": 2, "трьох": 3, "трьома": 3, "троє": 3},
+    "pl": {"dwoje": 2, "dwom": 2, "troje": 3, "trzem": 3, "czworo": 4},
+    "ru": {"двое": 2, "двоих": 2, "двоим": 2, "двум": 2, "дважды": 2, "вдвое": 2}
+    | {"трое": 3, "троих": 3, "троим": 3, "втрое": 3, "четверо": 4, "вчетверо": 4}
+    | {"полдень": 12, "полночь": 12},
+    "uk": {"двох": 2, "двома": 2, "двоє": 2, "трьох": 3, "трьома": 3, "троє": 3}
+    | {"чотирьох": 4, "четверо": 4},
     "zh": {"双": 2, "雙": 2, "俩": 2, "兩": 2, "千": 1000, "万": 10**4, "萬": 10**4, "中午": 12},
 }
 _ABBREVIATIONS = {"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9}
@@ -76,7 +81,7 @@ class Numerals:
     thousands: tuple[str, ...]
     abbreviations: dict[str, int]  # of thousand, million and so on; they count only after digits
     months: tuple[tuple[str, int], ...]
-    clock: str  # a pattern for a time of day
+    clock: re.Pattern[str]  # what follows the digits of a time of day
     point: str  # the decimal mark
     spelled: bool  # whether ICU can write this language's numbers out
 
@@ -126,7 +131,7 @@ def of(language: str) -> Numerals:
         tuple(word for word, value in words.items() if value == 1000),
         _ABBREVIATIONS | _scales(locale, "compact-short"),
         tuple(_months(locale)),
-        rf"\d:\d\d|\d ?(?:{_HOURS}|{re.escape(_letters(hours)[:3])})",
+        re.compile(rf" ?(?:{_HOURS}|{re.escape(_letters(hours)[:3])})"),
         "," if "," in MessageFormat("{n,number}", locale).format({"n": 0.5}) else ".",
         bool(spelled),
     )

@@ -46,12 +46,10 @@ def fault(source: Numbers, target: Numbers) -> Note | None:
     """The first number that is changed, missing or invented."""
     apart = _figures_apart if source.has_digits or target.has_digits else _words_apart
     lost, new = apart(source, target)
-    if lost and new:
-        return Note(
-            "It has {wrong} where the original has {right}.",
-            wrong=target.show(new),
-            right=source.show(lost),
-        )
+    swapped = (source.show(lost), target.show(new)) if lost and new else _recoded(source, target)
+    if swapped:
+        right, wrong = swapped
+        return Note("It has {wrong} where the original has {right}.", wrong=wrong, right=right)
     if lost:
         return Note("{text} is missing.", text=source.show(lost))
     if (negative := source.has_digits and _NEGATIVE.search(source.text)) and not target.says(
@@ -61,6 +59,21 @@ def fault(source: Numbers, target: Numbers) -> Note | None:
     if new:
         return Note("The original has no {number}.", number=target.show(new))
     return None
+
+
+def _recoded(source: Numbers, target: Numbers) -> tuple[str, str] | None:
+    """A code, and what it became if it kept its digits and got other Latin letters."""
+    if not (source.has_digits and source.codes):
+        return None
+    new = {_digits(key): code for key, code in target.codes.items() if key not in source.codes}
+    for key, code in source.codes.items():
+        if key not in target.codes and _digits(key) in new:
+            return code, new[_digits(key)]
+    return None
+
+
+def _digits(code: str) -> str:
+    return re.sub(r"\D", "", code)
 
 
 def _figures_apart(source: Numbers, target: Numbers) -> tuple[Figure | None, Figure | None]:
@@ -97,6 +110,10 @@ def _is_plain(word: Word) -> bool:
 def _stated(figure: Figure, own: Numbers, other: Numbers) -> bool:
     """Whether the other text has this number in any form."""
     values = figure.values
+    if figure.padded and figure.padded not in other.padded:
+        return _unpadded(figure, own, other)
+    if figure.meridiem and other.meridiems.get(figure.hour) == {"a", "p"} - {figure.meridiem}:
+        return False
     if values & other.values:
         return True
     # "5 to 6 million" may become "5 million to 6 million", but not "5 to 6 billion".
@@ -108,6 +125,16 @@ def _stated(figure: Figure, own: Numbers, other: Numbers) -> bool:
         or own.long.get(figure.start) in other.long_values
         or any(_has_twin(int(value), own, other) for value in values if value == int(value))
         or _is_converted(figure, own, other)
+    )
+
+
+def _unpadded(figure: Figure, own: Numbers, other: Numbers) -> bool:
+    """Whether a number that has lost its leading zeros is regrouped, spelled or a time."""
+    timed = figure.parts and (figure.hour in own.hours or figure.hour in other.hours)
+    return bool(
+        own.long.get(figure.start) in other.long_values
+        or figure.values & other.written
+        or (timed and _parts_stated(figure.parts, own, other))
     )
 
 
@@ -133,21 +160,34 @@ def _has_any(values: set[int], numbers: Numbers) -> bool:
 
 def _has_twin(value: int, own: Numbers, other: Numbers) -> bool:
     """Whether the other text has this hour, month, year or century in its own way."""
-    twins = set(_years(value, own, other))
-    if value <= 24 and (own.tells_time or other.tells_time):
-        twins |= {value - 12, value + 12} | ({0, 24} if value in (0, 24) else set())
-        if own.says(_HALF) or other.says(_HALF):
-            twins |= {value - 1, value + 1, value + 11}
+    twins = {*_years(value, own, other), *_hours(value, own, other)}
     return _has_any(twins, other) or value in other.months or value in other.romans
+
+
+def _hours(value: int, own: Numbers, other: Numbers) -> Iterator[int]:
+    if value > 24 or not (own.hours or other.hours):
+        return
+    twins = {value - 12, value + 12} | ({0, 24} if value in (0, 24) else set())
+    twins = {t for t in twins if _has_other_name(value, own) and _has_other_name(t, other)}
+    if own.says(_HALF) or other.says(_HALF):
+        twins |= {value - 1, value + 1, value + 11}
+    yield from (twin for twin in twins if value in own.hours or twin in other.hours)
+
+
+def _has_other_name(hour: int, numbers: Numbers) -> bool:
+    """Whether a 24-hour clock may call it something else: 5 am is not 17, nor 12 pm 0."""
+    return numbers.meridiems.get(hour) != {"p" if hour == 12 else "a"}
 
 
 def _years(value: int, own: Numbers, other: Numbers) -> Iterator[int]:
     if value < 100:
-        yield from (1800 + value, 1900 + value, 2000 + value)
+        if value in own.short_years:
+            yield from (1800 + value, 1900 + value, 2000 + value)
         if own.says(_CENTURY):
             yield from range(value * 100 - 100, value * 100, 10)
     elif 1800 <= value < 2100:
-        yield value % 100
+        if value % 100 in other.short_years or value % 100 in other.written:
+            yield value % 100
         yield from (value - era for era in _ERAS.get(base(other.language), ()))
     if 1000 <= value < 2100 and other.says(_CENTURY):
         yield value // 100 + 1
@@ -183,6 +223,8 @@ def _may_go_unsaid(figure: Figure, own: Numbers, other: Numbers) -> bool:
     if value <= 2 and (base(own.language) in _COUNTING or base(other.language) in _WITH_DUAL):
         return value == int(value)
     if value == 1 and _ARTICLE.match(own.text, figure.start):
+        return True
+    if figure.start in own.fractions and other.says(_HALF):
         return True
     if value == 24 and other.says(_ALL_DAY):
         return True
