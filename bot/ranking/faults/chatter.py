@@ -12,6 +12,7 @@ from bot.ranking.faults.outline import SENTENCE_BREAK, Outline
 _ROOM_FOR_MORE = 1.1
 _ROOM_FOR_A_SENTENCE = 1.4
 _TOO_LONG = 2.0
+_SPELLED_OUT = 30  # letters that a short message may gain at any ratio: "FYI", "よろしく"
 
 _MARKUP = re.compile(r"```|\*\*|</?[a-z_|]+>")
 _ASIDE = re.compile(r"[:：(（\[]")
@@ -26,6 +27,7 @@ _ASSISTANT = re.compile(
     r"|\bi can(?:'|no)t (?:assist|help)"
 )
 _INTRODUCED = re.compile(r'[^"“„«]{18,80}\s["“„«](.+)["”“»]\W?', re.DOTALL)
+_AFTER_DOT = re.compile(r"\. (\w)")
 _LABEL = re.compile(r"^[^:：\d]{2,60}[:：]\s*")
 _GLOSS = re.compile(r"\s*[(（\[][^()（\[]{4,}[)）\]]\W?$")
 _QUESTION = re.compile(r"[?？؟]|[かの吗嗎呢까][。.]")
@@ -47,7 +49,7 @@ def _exceeds(source: Outline, row: Outline, ratio: float, others: list[Outline])
     """Whether the row has a label, an aside or a sentence that neither source nor others have."""
     text, cores = row.lower, []
     others = [other for other in others if other.size < row.size]
-    if row.sentences > source.sentences:
+    if row.sentences > source.sentences and _full_sentences(row) > source.sentences:
         others = [other for other in others if other.sentences < row.sentences]
         if others and ratio > _ROOM_FOR_A_SENTENCE:
             return True
@@ -66,8 +68,14 @@ def _exceeds(source: Outline, row: Outline, ratio: float, others: list[Outline])
     return max(likeness) > max(75, nearest + 5)
 
 
+def _full_sentences(row: Outline) -> int:
+    """A dot before a small letter ends an abbreviation or a pause, and no sentence."""
+    return row.sentences - sum(letter.islower() for letter in _AFTER_DOT.findall(row.text))
+
+
 def _has_remarks(source: Outline, row: Outline, ratio: float) -> bool:
-    if ratio > _TOO_LONG or row.lines > source.lines:
+    excess = row.size - row.size / ratio
+    if (ratio > _TOO_LONG and excess > _SPELLED_OUT) or row.lines > source.lines:
         return True
     if ("<" in row.text or "**" in row.text or "`" in row.text) and _MARKUP.search(row.text):
         return not re.search("[<*`]", source.text)
