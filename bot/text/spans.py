@@ -13,7 +13,7 @@ _IN_LINK = rf"""[^\s<>()"“”„«»\u3000-\u303f\uff01-\uff65\p{{Extended_Pic
 _LINK_TAIL = rf"(?:{_IN_LINK}|\({_IN_LINK}*+\)|(?<=[/=\#_])[{_UNSPACED}]+)+(?<![.,;:!?'’\]…])"
 # A link without a scheme looks like a missing space after a full stop. So its ending must be in
 # lower case, and either come before a path or be a common one that is seldom a word.
-_HOST = rf"(?<!{_LETTER}|[.-])(?=[\d-]*+\p{{L}})(?:{_LETTER}(?:{_LETTER}|-)*+\.)+"
+_HOST = rf"(?<!{_LETTER}|[.-])(?=[\d-]*+\p{{L}})(?:{_LETTER}++(?:-++{_LETTER}++)*+\.)+"
 _ENDING = "(?:com|org|net|edu|gov|info|biz|app|dev|xyz|io|de|ru|uk|fr|nl|pl|cz|ch|ua|jp|cn|kr|br)"
 
 EMOJI = (
@@ -24,8 +24,10 @@ ADDRESS = regex.compile(
     rf"""
       (?i:https?://|ftp://|tg://|www\.){_LINK_TAIL}
     | (?<!{_LETTER}|[.+-])(?:{_LETTER}|[.+-])++@(?:{_LETTER}|-)++(?:\.(?:{_LETTER}|-)+)+
-    | {_HOST}(?:{_ENDING}|[a-z]{{2}})(?::\d+)?/{_LINK_TAIL}
-    | {_HOST}{_ENDING}(?:\.[a-z]{{2}})?(?!{_LETTER})(?:\?\w+={_LINK_TAIL})?
+    | {_HOST}(?:
+          (?:{_ENDING}|[a-z]{{2}})(?::\d+)?/{_LINK_TAIL}
+        | {_ENDING}(?:\.[a-z]{{2}})?(?!{_LETTER})(?:\?\w+={_LINK_TAIL})?
+      )
     | (?<!{_LETTER})@[A-Za-z0-9_]{_LETTER}*
     | (?<!{_LETTER}|&)\#\d*+\w+
     """,
