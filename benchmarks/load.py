@@ -23,6 +23,7 @@ from bot.service import brought, chats, importing, picks
 from tests.fakes.people import Person
 from tests.fakes.world import ENGINES, running
 
+ROUNDS = 3
 FIRST_CHAT = 10_000
 STORED_PAIRS, STORED_CHATS = 100_000, 10_000
 BARE = (sys.executable, Path(__file__).with_name("bare_bot.py"))
@@ -90,14 +91,15 @@ async def fill(folder, messages):
 
 async def measure(folder, messages, bare):
     async with running(folder, start=False, STARLING_FAIR_USE="0") as world:
+        world.telegram.number_from(time.time_ns() // 1000)  # the database remembers updates
         world.bot.command = BARE if bare else world.bot.command
         await world.bot.start()
         driver = Driver(world, messages)
         await driver.talk(20, 5)
         return [
-            (await driver.talk(1, 7, (0.08, 0.12, 0.2, 0.3, 2)))[0],
-            (await driver.talk(1, 500))[0],
-            (await driver.talk(500, 6))[1],
+            (await driver.talk(1, 3, (0.08, 0.12, 0.2, 0.3, 2)))[0],
+            (await driver.talk(1, 300))[0],
+            (await driver.talk(500, 3))[1],
             (await driver.talk(20, 25, (0.2,) * 5))[0],
         ]
 
@@ -107,7 +109,6 @@ async def soak(folder, messages, minutes):
         driver, count, ends = Driver(world, messages), 0, time.monotonic() + 60 * minutes
         while time.monotonic() < ends:
             await driver.talk(500, 4, (0, 0.02, 0.05, 0.1, 0.2))
-            driver.answers.clear()
             count += 2000
         status = Path(f"/proc/{world.bot.process.pid}/status").read_text()
         peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
@@ -129,7 +130,9 @@ async def main(options):
         if options.soak:
             await soak(folder, messages, options.soak)
             return
-        bare, starling = [await measure(folder, messages, bare) for bare in (True, False)]
+        # In turns, since a shared machine's speed drifts.
+        runs = [await measure(folder, messages, bare) for bare in (True, False) * ROUNDS]
+    bare, starling = (map(median, zip(*runs[first::2], strict=True)) for first in (0, 1))
     rows = (
         "Engines take 80, 120, 200, 300 and 2,000 ms: first reply, ms",
         "Instant engines: one message, ms",

@@ -1,5 +1,6 @@
 """Joins the learned rules to the corpus."""
 
+import asyncio
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -87,8 +88,18 @@ async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
     """Catches up after many phrases came or went at once."""
     direction = phrases.direction(pair)
     bulk = await database.scan(stored_rules.more_unstudied_than, chat.id, direction, BULK_PAIRS)
-    share = BULK_SHARE if bulk else 1
-    characters = int(STUDIED_CHARACTERS * share)
+    await lexicon_parts.drop_outdated(database, chat.id, direction)
+    if bulk:  # one after the other, for a lower peak of memory
+        await _catch_up(database, chat, direction, int(STUDIED_CHARACTERS * BULK_SHARE))
+        await lexicon_parts.build_next(database, chat.id, direction, BULK_SHARE)
+    else:
+        await asyncio.gather(
+            _catch_up(database, chat, direction, STUDIED_CHARACTERS),
+            lexicon_parts.build_next(database, chat.id, direction),
+        )
+
+
+async def _catch_up(database: Database, chat: Chat, direction: str, characters: int) -> None:
     new = await database.scan(stored_rules.unstudied, chat.id, direction, characters)
     if new:
         async with studying.steps(partial(_study, direction, new, METHOD), len(new)) as batches:
@@ -100,8 +111,6 @@ async def relearn(database: Database, chat: Chat, pair: Pair) -> None:
         await database.write(stored_rules.mark_studied, chat.id, direction, new[0].id)
     while await apart.write(database, _count_edits, chat, ROWS_PER_WRITE):
         pass
-    await lexicon_parts.drop_outdated(database, chat.id, direction)
-    await lexicon_parts.build_next(database, chat.id, direction, share)
 
 
 def _scope(chat: Chat, pick: Phrase) -> Scope:

@@ -28,13 +28,17 @@ class Translation:
     """One text on its way through the engines."""
 
     def __init__(
-        self, knowledge: candidates.Knowledge, answers: Mapping[str, asyncio.Future[Answer]]
+        self,
+        knowledge: candidates.Knowledge,
+        answers: Mapping[str, asyncio.Future[Answer]],
+        turn: asyncio.Lock,
     ) -> None:
         self.request = knowledge.request
         self.rows: list[Row] = []
         self.waiting = list(answers)  # engines whose answer is not among `rows` yet
         self._knowledge = knowledge
         self._answers = answers
+        self._turn = turn
         self._started = asyncio.get_running_loop().time()
         self._ranked: dict[str, str] | None = None
 
@@ -50,7 +54,11 @@ class Translation:
             await asyncio.wait(pending, timeout=left, return_when=asyncio.FIRST_COMPLETED)
         if pending and (elapsed := self._elapsed()) < PATIENCE_SECONDS:
             await asyncio.wait(pending, timeout=max(GRACE_SECONDS, elapsed / 2))
-        self._rank()
+        # One ranking at each turn of the loop, so that its reply is on its way before the next
+        # begins. Otherwise messages that came together would all be answered with the last.
+        async with self._turn:
+            await asyncio.sleep(0)
+            self._rank()
         while self.waiting and all(row.problems for row in self.rows):
             await asyncio.wait(self._pending(), return_when=asyncio.FIRST_COMPLETED)
             self._rank()
@@ -92,6 +100,7 @@ class Translator:
         self.pool = pool
         self._database = database
         self._patient = patient
+        self._turn = asyncio.Lock()
 
     def engines(self, chat: Chat, pair: Pair) -> list[str]:
         """The engines that this chat's text may go to."""
@@ -109,7 +118,7 @@ class Translator:
         examples = tuple(knowledge.evidence.nearest)
         job = Job(knowledge.request, chat.id, examples, chat.preferences.share_phrases)
         answers = self.pool.ask(job, self.engines(chat, request.pair), self._patient)
-        return Translation(knowledge, answers)
+        return Translation(knowledge, answers, self._turn)
 
     async def offer(
         self, chat: Chat, user: int, translation: Translation, message: int | None = None

@@ -140,6 +140,9 @@ class FakeTelegram:
                 await self._changed.wait()
         return value
 
+    def number_from(self, first):
+        self.ids, self._update_ids = itertools.count(first), itertools.count(first)
+
     def forget(self):
         """Keeps a long benchmark from measuring this server's own memory."""
         for record in (self.sent, self.calls, self._messages):
