@@ -49,7 +49,9 @@ class Model(ABC):
     def __init__(self, folder: Path) -> None:
         import ctranslate2
 
-        threads = 0 if "OMP_NUM_THREADS" in os.environ else min(os.cpu_count() or 1, MAX_THREADS)
+        # Half of the processors are usually twins of the others, and using those halves the speed.
+        cores = max(1, (os.cpu_count() or 1) // 2)
+        threads = 0 if "OMP_NUM_THREADS" in os.environ else min(cores, MAX_THREADS)
         try:
             self._translator = ctranslate2.Translator(
                 str(folder), compute_type="int8", intra_threads=threads
