@@ -54,6 +54,10 @@ class Row:
     problems: tuple[Note, ...] = ()
     reasons: tuple[Note, ...] = ()
 
+    @property
+    def credit(self) -> str:
+        return f"{'🌟' * self.stars} {', '.join(self.engines)}"
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:

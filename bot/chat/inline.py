@@ -78,5 +78,5 @@ def _result(turn: Turn, offer: Offer, place: int, row: Row) -> InlineQueryResult
         f"{offer.id}:{place}",
         row.text,
         InputTextMessageContent(row.text),
-        description=f"{'🌟' * row.stars} {', '.join(row.engines)}{problems}",
+        description=f"{row.credit}{problems}",
     )

@@ -31,9 +31,7 @@ async def receive(turn: Turn, message: Message) -> None:
 async def translate(turn: Turn, typed: str) -> None:
     """/tr in reply to a message, /tr fr in reply, /tr text, or /tr fr text."""
     assert turn.message
-    quoted = turn.message.reply_to_message
-    if quoted and quoted.forum_topic_created:
-        quoted = None  # Telegram makes every message in a topic a reply to its first
+    quoted = turn.quoted
     source, target = turn.message, target_named(typed) if quoted else None
     if quoted and (target or not typed):
         await turn.require_consent(turn.author(quoted))

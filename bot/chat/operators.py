@@ -36,9 +36,8 @@ async def notify(app: App, note: Note) -> None:
 
 async def _grant(turn: Turn, typed: str, role: Role) -> list[int]:
     named = typed.replace(",", " ").split()
-    if not named and turn.in_group and turn.message:
-        quoted = turn.message.reply_to_message
-        member = quoted and not quoted.forum_topic_created and turn.author(quoted)
+    if not named and turn.in_group:
+        member = turn.quoted and turn.author(turn.quoted)
         named = [str(member if member and member != turn.app.bot.id else turn.chat_id)]
     if not named or not all(re.fullmatch(r"-?[0-9]{1,17}", name) for name in named):
         raise StarlingError("Add the number that I told that user or group, such as /allow 12345.")

@@ -117,7 +117,7 @@ async def _explain(turn: Turn, offer: Offer) -> None:
     style = spoiler if (await replying.holding(turn, offer)).spoiler else italic
     blocks: list[Text] = [
         [
-            views.credit(place, row),
+            f"{place}. {row.credit}",
             *views.warnings(turn, row),
             *(f"\n• {turn.tell(reason)}" for reason in row.reasons),
             style(f"\n↩ {back}" if back else ""),

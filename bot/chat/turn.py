@@ -63,6 +63,12 @@ class Turn:
         message = self.message
         return message.message_thread_id if message and message.is_topic_message else None
 
+    @property
+    def quoted(self) -> Message | None:
+        """What the user replied to, but not a topic's start, which all its messages quote."""
+        quoted = self.message.reply_to_message if self.message else None
+        return None if quoted and quoted.forum_topic_created else quoted
+
     def author(self, message: Message) -> int:
         """Whose text the message is, as the corpus knows them."""
         writer = message.sender_chat or message.from_user

@@ -45,10 +45,6 @@ def heading(turn: Turn, pair: Pair) -> str:
     return f"{turn.language(pair.source)} → {turn.language(pair.target)}"
 
 
-def credit(place: int, row: Row) -> str:
-    return f"{place}. {'🌟' * row.stars} {', '.join(row.engines)}"
-
-
 def warnings(turn: Turn, row: Row) -> list[Piece]:
     return [italic(f"\n⚠️ {turn.tell(problem)}") for problem in row.problems]
 
@@ -101,7 +97,7 @@ def _list(turn: Turn, board: Board, offer: Offer) -> list[Text]:
     return [
         [
             f"{heading(turn, offer.request.pair)}\n" if place == 1 else "",
-            f"{credit(place, row)}\n",
+            f"{place}. {row.credit}\n",
             *board.styled(row.text, unlike=offer.rows[0].text if place > 1 else None),
             *warnings(turn, row),
         ]

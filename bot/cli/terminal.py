@@ -22,7 +22,7 @@ def listing(pair: Pair, rows: Sequence[Row], details: Sequence[Iterable[str]] = 
     for place, row in enumerate(rows, 1):
         under = [*row.text.split("\n"), *(f"⚠️  {problem}" for problem in row.problems)]
         under += details[place - 1] if details else []
-        lines.append(f"{place}. {'🌟' * row.stars} {', '.join(row.engines)}")
+        lines.append(f"{place}. {row.credit}")
         lines += [f"   {line}" for line in under]
     return _CONTROLS.sub("", "\n".join(lines))
 

@@ -1,32 +1,12 @@
 """Phrases in bulk. They stay hidden while their import has a row in `imports`."""
 
-import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.corpus import index, phrases
+from bot.corpus import index
 from bot.corpus.database import Db
-from bot.records import Phrase
-
-# A row's values and its entry in the index: all that can be worked out before taking the writer.
-Prepared = tuple[tuple[Any, ...], str]
-
-_COLUMNS = """
-    source_key, target, source, source_language, target_language, origin, user, formality, created,
-    direction, shown
-"""
-
-
-def prepare(chat: int, phrase: Phrase) -> Prepared:
-    direction = phrases.direction(phrase.pair)
-    shown = [[row.text, row.engines] for row in phrase.shown]
-    values = (
-        *(phrases.source_key(phrase.source), phrase.target, phrase.source, *phrase.pair),
-        *(phrase.origin, phrase.user, phrase.formality, phrase.created, direction),
-        json.dumps(shown, ensure_ascii=False) if shown else None,
-    )
-    return values, index.entry(chat, direction, phrase.source)
+from bot.corpus.phrases import PREPARED_COLUMNS, Prepared
 
 
 def begin(db: Db, chat: int) -> int:
@@ -38,7 +18,7 @@ def add(db: Db, chat: int, number: int, batch: Sequence[Prepared]) -> int:
     marks = ", ".join("?" * len(batch))
     stored = db.execute(
         f"""
-        SELECT {_COLUMNS} FROM stored_phrases INDEXED BY phrases_by_source
+        SELECT {PREPARED_COLUMNS} FROM stored_phrases INDEXED BY phrases_by_source
         WHERE chat = ? AND source_key IN ({marks}) AND target IN ({marks})
         """,
         [chat, *(values[0] for values, _ in batch), *(values[1] for values, _ in batch)],
@@ -52,7 +32,7 @@ def add(db: Db, chat: int, number: int, batch: Sequence[Prepared]) -> int:
             new.append((values, entry))
     db.executemany(
         f"""
-        INSERT INTO stored_phrases (chat, import, {_COLUMNS})
+        INSERT INTO stored_phrases (chat, import, {PREPARED_COLUMNS})
         VALUES ({chat:d}, {number:d}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         (values for values, _ in new),

@@ -15,6 +15,14 @@ COLUMNS = """
     source_language, target_language, source, target, origin, user, formality, shown, created, id
 """
 
+# A row's values and its entry in the index: all that can be worked out before taking the writer.
+Prepared = tuple[tuple[Any, ...], str]
+
+PREPARED_COLUMNS = """
+    source_key, target, source, source_language, target_language, origin, user, formality, created,
+    direction, shown
+"""
+
 
 def direction(pair: Pair) -> str:
     """Phrases are recalled from any variety of the source, but only for their own target."""
@@ -25,23 +33,29 @@ def source_key(source: str) -> int:
     return zlib.crc32(squeeze(source).casefold().encode())
 
 
+def prepare(chat: int, phrase: Phrase) -> Prepared:
+    way = direction(phrase.pair)
+    shown = [[row.text, row.engines] for row in phrase.shown]
+    values = (
+        *(source_key(phrase.source), phrase.target, phrase.source, *phrase.pair),
+        *(phrase.origin, phrase.user, phrase.formality, phrase.created, way),
+        json.dumps(shown, ensure_ascii=False) if shown else None,
+    )
+    return values, index.entry(chat, way, phrase.source)
+
+
 def add(db: Db, chat: int, phrase: Phrase, offer: int | None = None) -> None:
     """Stores the phrase and gives it its id."""
-    shown = [[row.text, row.engines] for row in phrase.shown]
+    values, entry = prepare(chat, phrase)
     cursor = db.execute(
         f"""
-        INSERT INTO stored_phrases (chat, direction, source_key, offer, {COLUMNS})
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)
+        INSERT INTO stored_phrases (chat, offer, {PREPARED_COLUMNS})
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
-        (
-            *(chat, direction(phrase.pair), source_key(phrase.source), offer, *phrase.pair),
-            *(phrase.source, phrase.target, phrase.origin, phrase.user, phrase.formality),
-            json.dumps(shown, ensure_ascii=False) if shown else None,
-            phrase.created,
-        ),
+        (chat, offer, *values),
     )
     phrase.id = cursor.lastrowid or 0
-    index.add(db, [(phrase.id, index.entry(chat, direction(phrase.pair), phrase.source))])
+    index.add(db, [(phrase.id, entry)])
 
 
 def remove(db: Db, chat: int, phrase: Phrase) -> None:

@@ -102,7 +102,7 @@ def _languages_in(name: str) -> tuple[str, ...]:
 
 
 async def _store(
-    database: Database, chat: Chat, batches: AsyncGenerator[list[imports.Prepared], None]
+    database: Database, chat: Chat, batches: AsyncGenerator[list[phrases.Prepared], None]
 ) -> int:
     number = await database.write(imports.begin, chat.id)
     added = 0

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from bot.corpus import imports
+from bot.corpus import phrases
 from bot.corpus.formats import files
 from bot.corpus.formats.reading import Reading, Skip
 from bot.notes import StarlingError
@@ -26,8 +26,8 @@ Batch = tuple[list[T], Reading, tuple[Pair, ...]]
 
 def rows(
     path: Path, reading: Reading, chat: int, longest: int
-) -> Generator[Batch[imports.Prepared], None, None]:
-    return _batches(path, reading, partial(imports.prepare, chat), MAX_PHRASES, longest)
+) -> Generator[Batch[phrases.Prepared], None, None]:
+    return _batches(path, reading, partial(phrases.prepare, chat), MAX_PHRASES, longest)
 
 
 def terms(
