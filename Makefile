@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict bot
+	$(BIN)/lint-imports --no-logo
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Starling needs Python 3.11 or newer." >&2; exit 1; }

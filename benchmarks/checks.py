@@ -19,11 +19,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
 
-from bot.corpus import glossary
-from bot.corpus.database import open_database
-from bot.ranking import checks, wishes
+from bot.accounts import chats
+from bot.checks import checker, constraints
+from bot.glossary import store as glossary
 from bot.records import Pair, Request, Term
-from bot.service import chats
+from bot.storage.database import open_database
 from bot.text import detection, spans
 from bot.text.words import sentences, words
 
@@ -93,13 +93,13 @@ def sample(items):
 
 def is_flagged(message, text, others, source=None):
     texts = [text, *(other for other in others if other != text)]
-    return bool(checks.faults(Request(source or message.source, message.pair), texts)[0])
+    return bool(checker.faults(Request(source or message.source, message.pair), texts)[0])
 
 
 def injected(message, text, foreign, rng):
     """Each kind of fault that can be put into this translation, as (kind, source, text)."""
     source = message.source
-    prose = spans.prose(text)
+    prose = spans.without_protected(text)
     if numbers := [m for m in re.finditer("[0-9]+", text) if m[0] in source and m[0] in prose]:
         number = rng.choice(numbers)
         at = rng.randrange(*number.span())
@@ -170,7 +170,9 @@ def formality(streams):
     for messages in filter(lambda messages: messages[0].styles, streams):
         for wanted, other in (("formal", "informal"), ("informal", "formal")):
             found = [
-                wishes.unmet(Request(m.source, m.pair, wanted), [m.styles[other], m.styles[wanted]])
+                constraints.unmet(
+                    Request(m.source, m.pair, wanted), [m.styles[other], m.styles[wanted]]
+                )
                 for m in messages
             ]
             show(f"{messages[0].stream}, {wanted}", [list(map(bool, row)) for row in found])
@@ -183,7 +185,7 @@ def directions(messages):
         count = len(words(m.source))
         size = "1 to 3 words" if count <= 3 else "4 to 7 words" if count <= 7 else "8 or more"
         others = [language for language in ("en", "it", "nl") if language != m.pair.source][:2]
-        guesses = (detection.direction(m.source, chat) for chat in (sorted(m.pair), others))
+        guesses = (detection.detect(m.source, chat) for chat in (sorted(m.pair), others))
         found[size].append([guess[:2] == m.pair.source[:2] for guess in guesses])
     for size in sorted(found):
         show(size, found[size])
@@ -192,7 +194,7 @@ def directions(messages):
 def speed(streams):
     print("\nCPU time, ms")
     messages = [m for stream in streams for m in sample(stream) if len(m.candidates) >= 5]
-    times = [cpu(checks.faults, Request(m.source, m.pair), m.candidates[:5]) for m in messages]
+    times = [cpu(checker.faults, Request(m.source, m.pair), m.candidates[:5]) for m in messages]
     print(f"faults, five rows: median {median(times):.2f}, mean {fmean(times):.2f}")
     print(f"direction: {median(cpu(detection.direction, m.source, m.pair) for m in messages):.2f}")
     same = [m for m in messages if m.stream == messages[-1].stream] * 5
@@ -200,7 +202,7 @@ def speed(streams):
     request = Request(" ".join(m.source for m in same[:count]), same[0].pair)
     rows = [" ".join(m.candidates[i] for m in same[:count]) for i in range(5)]
     print(
-        f"faults, five rows of a 20,000-character message: {cpu(checks.faults, request, rows):.0f}"
+        f"faults, five rows of a 20,000-character message: {cpu(checker.faults, request, rows):.0f}"
     )
     asyncio.run(lookups([m.source for m in messages if m.pair.source == "en"][:500]))
 
@@ -237,7 +239,7 @@ def main():
     parser.add_argument("more", type=Path, nargs="*")
     arguments = parser.parse_args()
     print(f"Loading the language model: {cpu(detection.warm):.0f} ms")
-    first = cpu(checks.faults, Request("I have 5 cats.", Pair("en", "ru")), ["У меня пять кошек."])
+    first = cpu(checker.faults, Request("I have 5 cats.", Pair("en", "ru")), ["У меня пять кошек."])
     print(f"The first message after that, English to Russian: {first:.0f} ms")
     streams = list(replay(arguments.data / "replay"))
     pairs = [list(parallel(folder)) for folder in (arguments.data / "parallel", *arguments.more)]

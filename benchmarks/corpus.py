@@ -18,7 +18,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from bot.service.exporting import FORMATS
+from bot.exchange.exporting import FORMATS
 
 STARLING = [sys.executable, "-m", "bot"]
 PAUSE_SECONDS = 0.05

@@ -8,7 +8,7 @@ import random
 from collections import defaultdict
 from itertools import product
 
-from bot.learning.patterns import ENDING, MAX_STRETCH, STRETCH
+from bot.rules.patterns import ENDING, MAX_STRETCH, STRETCH
 
 
 def table(text):

@@ -19,16 +19,20 @@ from statistics import fmean, median
 from fastchrf import pairwise_chrf
 from grammar import Grammar
 
-from bot.corpus import offers
-from bot.corpus.database import open_database
-from bot.learning import induction, templates
-from bot.learning.rules import Method, induced
+from bot.accounts import chats
+from bot.exchange import importing
+from bot.lexicon import lookup
+from bot.memory import picks
 from bot.records import MEMORY, OWNER, RULES, Pair, Phrase, Request
-from bot.service import brought, candidates, chats, importing, lexicon, picks, rules
+from bot.rules import induction, learner, templates
+from bot.rules.training import Method, induced
+from bot.storage.database import open_database
+from bot.translation import brought, knowledge
+from bot.translation import store as offers
 
 PAIR = Pair("en", "de")
 METHODS = [Method(*steps) for steps in product((True, False), repeat=2)]
-DEFAULT = rules.METHOD
+DEFAULT = learner.METHOD
 SEEDS = range(20, 30)  # the method was developed on lower ones
 
 
@@ -56,12 +60,12 @@ def named(method):
 async def correct(database, data):
     print("chrF of the first row, for a user who types the reference each time")
     for method in [None, *METHODS]:
-        rules.METHOD = method or DEFAULT
+        learner.METHOD = method or DEFAULT
         chat, scores = await chats.get(database, f"correct {method}"), []
         own = (MEMORY, RULES) if method else (MEMORY,)
         for source, texts, reference in turns(data):
             request = Request(source, PAIR)
-            rows = (await database.read(candidates.gather, chat, OWNER, request, own)).rank(texts)
+            rows = (await database.read(knowledge.gather, chat, OWNER, request, own)).rank(texts)
             offer = await database.write(offers.add, chat.id, OWNER, None, request, rows)
             await picks.use(database, chat, OWNER, offer, reference)
             scores.append(chrf(rows[0].text, reference))
@@ -73,7 +77,7 @@ async def coverage(database, data):
     path, stream = data / "parallel/dialogues.en-de.tsv.gz", turns(data)
     known = {source for source, _ in pairs(path)}
     for method in METHODS:
-        rules.METHOD = method
+        learner.METHOD = method
         chat = await chats.get(database, f"coverage {method}")
         await importing.import_file(database, chat, path)
         ours, engines = [], []
@@ -132,10 +136,10 @@ async def words(database, data):
         for language in corpora:
             path = data / f"parallel/tatoeba.en-{language}.tsv.gz"
             await importing.import_file(database, chat, path)
-        await lexicon.translations(database, chat, pair, [])
+        await lookup.translations(database, chat, pair, [])
         built = time.perf_counter() - started
         gold = data / f"dictionary/freedict.{dictionary}.tsv.gz"
-        size, scores = await lexicon.score(database, chat, pair, gold, (1, 5, 20))
+        size, scores = await lookup.score(database, chat, pair, gold, (1, 5, 20))
         shown = ("accuracy@1", "accuracy@5", "MRR", "recall@5", "RRC@5", "RRC@20")
         figures = "  ".join(f"{name} {scores[name]:.3f}" for name in shown)
         print(f"  {'-'.join(pair)} {size:5} words  {figures}  built in {built:.1f} s", flush=True)
@@ -154,7 +158,7 @@ async def cost(database, data):
         path = database.path.with_name("corpus.tsv")
         path.write_text("".join(f"{a}\t{b}\n" for a, b in [PAIR, *corpus]), encoding="utf-8")
         spent = {}
-        with Timed(spent, rules, "relearn", "gather", "propose", "learn", "unlearn"):
+        with Timed(spent, learner, "relearn", "gather", "propose", "learn", "unlearn"):
             if size:
                 await importing.import_file(database, chat, path)
             for n, (source, texts, reference) in enumerate(stream):
@@ -162,10 +166,10 @@ async def cost(database, data):
                 pick = await picks.use(database, chat, OWNER, offer, reference)
                 if n % 10 == 0:
                     await picks.remove(database, chat, pick.id, OWNER)
-        await lexicon.translations(database, chat, PAIR, [])
-        with Timed(spent, lexicon, "glance"):
+        await lookup.translations(database, chat, PAIR, [])
+        with Timed(spent, lookup, "glance"):
             for source, *_ in stream:
-                await lexicon.glance(database, chat, PAIR, source.split()[-1])
+                await lookup.glance(database, chat, PAIR, source.split()[-1])
         figures = (
             f"{name} {median(times):.2f}/{sorted(times)[len(times) * 99 // 100]:.2f}"
             for name, times in spent.items()
@@ -215,7 +219,7 @@ async def main():
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     arguments = parser.parse_args()
     for name in arguments.parts or PARTS:
-        rules.METHOD = DEFAULT
+        learner.METHOD = DEFAULT
         with tempfile.TemporaryDirectory() as folder:
             async with open_database(Path(folder)) as database:
                 await PARTS[name](database, arguments.data)

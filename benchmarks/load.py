@@ -17,9 +17,12 @@ from tempfile import TemporaryDirectory
 import uvloop
 
 from benchmarks import traffic
-from bot.corpus.database import open_database
+from bot.accounts import chats
+from bot.exchange import importing
+from bot.memory import picks
 from bot.records import OWNER, Pair
-from bot.service import brought, chats, importing, picks
+from bot.storage.database import open_database
+from bot.translation import brought
 from tests.fakes.people import Person
 from tests.fakes.world import ENGINES, running
 

@@ -16,11 +16,11 @@ from pathlib import Path
 import sacrebleu
 
 from bot import settings
-from bot.corpus.database import open_database
+from bot.accounts.usage import Ledger
 from bot.engines.answers import Job
 from bot.engines.pool import open_pool
 from bot.records import Pair, Request
-from bot.service.usage import Ledger
+from bot.storage.database import open_database
 
 # With one request in flight, no two messages can share a call.
 ONE_CALL_EACH = {"STARLING_T5_CONCURRENCY": "1"}

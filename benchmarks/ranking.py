@@ -21,10 +21,11 @@ from unittest.mock import patch
 import numpy as np
 from fastchrf import pairwise_chrf
 
-from bot.corpus import phrases, schema
-from bot.ranking import lessons, score
+from bot.memory.store import phrases
+from bot.ranking import ranker, score
+from bot.ranking.taste import observations
 from bot.records import OWNER, Chat, Pair, Phrase, Preferences, Request
-from bot.service import ranker
+from bot.storage import schema
 
 MAX_ROWS = 9
 STYLE_TESTS = 60
@@ -204,12 +205,12 @@ def report(label, recorded, scores):
 
 def report_haste(folder):
     print("| Weight of a tap on the first row | careful user | hasty user |\n|---|---|---|")
-    for weight in (1, lessons.FIRST_ROW_WEIGHT):
+    for weight in (1, observations.FIRST_ROW_WEIGHT):
         figures = defaultdict(list)
         for corpus, messages in read(folder, "wmt*"):
             translator = next(iter(messages[0]["references"]))
             for haste in (0, HASTE):
-                with patch.object(lessons, "FIRST_ROW_WEIGHT", weight):
+                with patch.object(observations, "FIRST_ROW_WEIGHT", weight):
                     stream = replay(corpus, messages[:HASTY_MESSAGES], translator, haste)
                 figures[haste].append(stream.figure(stream.scores(WEIGHTS)))
         print(f"| {weight} | {fmean(figures[0]):.1f} | {fmean(figures[HASTE]):.1f} |")

@@ -22,11 +22,13 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from bot.corpus import phrases
-from bot.corpus.database import open_database
-from bot.ranking import rows
+from bot.accounts import chats
+from bot.memory import picks
+from bot.memory.store import phrases
+from bot.ranking import order, ranker
 from bot.records import OWNER, Pair, Phrase, Request
-from bot.service import brought, chats, picks, ranker
+from bot.storage.database import open_database
+from bot.translation import brought
 
 PAIR = Pair("en", "de")
 SIZES = (1_000, 100_000)
@@ -51,14 +53,14 @@ def fill(db, chat, size, pairs, messages):
     for source, target in islice(endless, size - PICKS):
         phrases.add(db, chat.id, Phrase(PAIR, source, target))
     for number, message in enumerate(messages):
-        shown = tuple(rows.arrange(rows.merge(message["candidates"], []), None))
+        shown = tuple(order.arrange(order.merge(message["candidates"], []), None))
         chosen = shown[number % len(shown)].text
         phrases.add(db, chat.id, Phrase(PAIR, message["source"], chosen, "use", shown=shown))
 
 
 def rank_alone(db, chat, message, timings, label):
     request = Request(message["source"], PAIR)
-    with patch.object(rows, "check"), timings.of(f"{label}, CPU", time.thread_time):
+    with patch.object(order, "check"), timings.of(f"{label}, CPU", time.thread_time):
         ranker.rank(request, message["candidates"], ranker.gather(db, chat, OWNER, request), None)
 
 

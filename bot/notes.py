@@ -1,12 +1,14 @@
-"""Sentences for users, and the error that carries one."""
+"""Sentences for users, which are translated only once the reader's language is known."""
 
-from collections.abc import Callable
+from gettext import NullTranslations
+
+_ENGLISH = NullTranslations()
 
 
 class Note:
-    """A sentence kept apart from its values until the reader's language is known.
+    """A sentence for a user: an English template, and the values for its placeholders.
 
-    The template must be a literal, so that it can be extracted for translation.
+    The template must be a literal, so that `pybabel` can extract it for the catalogues.
     """
 
     __slots__ = ("template", "values")
@@ -15,8 +17,9 @@ class Note:
         self.template = template
         self.values = values
 
-    def render(self, translate: Callable[[str], str] = str) -> str:
-        return translate(self.template).format_map(self.values)
+    def render(self, catalogue: NullTranslations = _ENGLISH) -> str:
+        """Returns the sentence in the catalogue's language, with its values filled in."""
+        return catalogue.gettext(self.template).format_map(self.values)
 
     def __str__(self) -> str:
         return self.render()
@@ -31,9 +34,17 @@ class Note:
         return hash(str(self))
 
 
-class StarlingError(Exception):
-    """A failure whose cause can be told to the user. Takes the same arguments as `Note`."""
+class PluralNote(Note):
+    """A note whose wording depends on `count`, by the plural rules of the reader's language."""
 
-    def __init__(self, template: str, /, **values: str | int | float) -> None:
-        self.note = Note(template, **values)
-        super().__init__(str(self.note))
+    __slots__ = ("count", "plural")
+
+    def __init__(
+        self, singular: str, plural: str, /, *, count: int, **values: str | int | float
+    ) -> None:
+        super().__init__(singular, count=count, **values)
+        self.plural = plural
+        self.count = count
+
+    def render(self, catalogue: NullTranslations = _ENGLISH) -> str:
+        return catalogue.ngettext(self.template, self.plural, self.count).format_map(self.values)

@@ -1,24 +1,31 @@
-"""The values that pass between Starling's layers."""
+"""The values that all of Starling's features share. docs/architecture.md defines the terms."""
 
+import re
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from bot.notes import Note
 
 Formality = Literal["default", "formal", "informal"]
+# How a phrase entered the corpus: a tap on a row, the user's own wording, or a file.
 Origin = Literal["use", "edit", "import"]
 
-# The user who speaks for the chat itself: a private chat's person, the terminal,
-# or a group's anonymous admins. Group members go by their Telegram ids.
+# The user id of a private chat's person, the terminal's user and a group's anonymous admins.
+# Other members of a group go by their Telegram ids.
 OWNER = 0
 
+# The names that Starling's own candidates have in place of an engine's.
 MEMORY = "memory"
 RULES = "rules"
 
+_RANKED_LABEL = re.compile(r"(.+)#([2-9]|[1-9][0-9]{1,5})", re.DOTALL)
+
 
 class Pair(NamedTuple):
-    """A direction, as tags from `text.languages.parse`."""
+    """A source and a target language, as tags from `text.languages.parse`."""
 
     source: str
     target: str
@@ -37,42 +44,96 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A text to translate into one language, and what its translation must keep to."""
+
     text: str
     pair: Pair
     formality: Formality = "default"
-    terms: tuple[Term, ...] = ()  # only those that occur in the text
-    verbatim: tuple[str, ...] = ()  # stretches that the sender marked as code, or the like
+    terms: tuple[Term, ...] = ()  # the glossary's terms that occur in the text
+    verbatim: tuple[str, ...] = ()  # parts that the sender marked as code, a link or a mention
+
+
+class Kind(Enum):
+    """Where a candidate comes from."""
+
+    ENGINE = auto()  # an engine's best hypothesis
+    FURTHER_HYPOTHESIS = auto()  # an engine's second best, third best and so on
+    MEMORY = auto()
+    RULES = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One translation, as one engine, the memory or the rules proposed it."""
+
+    text: str
+    engine: str
+    rank: int = 1  # among the hypotheses of that engine
+
+    @classmethod
+    def from_label(cls, label: str, text: str) -> "Candidate":
+        """Returns the candidate that a label such as `deepl` or `t5#2` stands for."""
+        if ranked := _RANKED_LABEL.fullmatch(label):
+            return cls(text, ranked[1], int(ranked[2]))
+        return cls(text, label)
+
+    @property
+    def label(self) -> str:
+        """The engine and the rank as JSON spells them, such as `deepl` or `t5#2`."""
+        return self.engine if self.rank == 1 else f"{self.engine}#{self.rank}"
+
+    @property
+    def kind(self) -> Kind:
+        if self.engine == MEMORY:
+            return Kind.MEMORY
+        if self.engine == RULES:
+            return Kind.RULES
+        return Kind.ENGINE if self.rank == 1 else Kind.FURTHER_HYPOTHESIS
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One wording, with the engines that wrote it, such as `deepl` and `t5#2`."""
+    """One line of a ranked list: a wording, and all candidates that have it."""
 
     text: str
-    engines: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
     stars: int = 1
-    problems: tuple[Note, ...] = ()
-    reasons: tuple[Note, ...] = ()
+    problems: tuple[Note, ...] = ()  # what the checks found
+    reasons: tuple[Note, ...] = ()  # what Why? shows
+
+    @classmethod
+    def from_labels(cls, text: str, labels: Iterable[str]) -> "Row":
+        """Returns the row that JSON spells as a text and its candidates' labels."""
+        return cls(text, tuple(Candidate.from_label(label, text) for label in labels))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(candidate.label for candidate in self.candidates)
+
+    @property
+    def kinds(self) -> set[Kind]:
+        return {candidate.kind for candidate in self.candidates}
 
     @property
     def credit(self) -> str:
-        return f"{'🌟' * self.stars} {', '.join(self.engines)}"
+        """The row's heading: its stars, and who wrote it."""
+        return f"{'🌟' * self.stars} {', '.join(self.labels)}"
 
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """Rows as they were shown. An offer never changes, so a tap stores what the user saw."""
+    """A ranked list as it was shown. It never changes, so a tap stores what the user saw."""
 
     id: int
     user: int
-    message: int | None  # the Telegram message that it translates
+    message: int | None  # the id of the Telegram message that it translates
     request: Request
     rows: tuple[Row, ...]
 
 
 @dataclass(slots=True)
 class Phrase:
-    """A pair in a chat's corpus."""
+    """A source text and its translation, as stored in a chat's corpus."""
 
     pair: Pair
     source: str
@@ -80,17 +141,26 @@ class Phrase:
     origin: Origin = "import"
     user: int = OWNER
     formality: Formality = "default"
-    shown: tuple[Row, ...] = ()  # what a pick was made from, in order; text and engines only
+    shown: tuple[Row, ...] = ()  # the rows that a pick was made from, without stars and notes
     created: float = field(default_factory=time.time)
     id: int = 0
 
 
+class NearMatch(NamedTuple):
+    """A stored phrase whose source resembles the message."""
+
+    phrase: Phrase  # without the rows that it was picked from
+    similarity: float  # of the two sources, from 0 to 1
+
+
 @dataclass(frozen=True, slots=True)
 class Preferences:
+    """What a chat's users have chosen for it, as opposed to the operator's settings."""
+
     languages: tuple[str, ...] = ()  # empty until chosen
     formality: Formality = "default"
-    disabled: tuple[str, ...] = ()
-    pinned: str | None = None
+    disabled: tuple[str, ...] = ()  # engines
+    pinned: str | None = None  # the engine whose row goes first
     local_only: bool = False
     share_phrases: bool = False  # stored phrases may go into a third party's prompt
     automatic: bool = True  # in a group: translate every message, not just on /tr
@@ -98,7 +168,9 @@ class Preferences:
 
 @dataclass(frozen=True, slots=True)
 class Chat:
-    id: int  # ours; it stays when Telegram gives a group a new id
+    """A Telegram chat or a named terminal chat. Each has its own corpus."""
+
+    id: int  # Starling's own, which stays when Telegram gives a group a new id
     name: str  # the Telegram chat id, or any name given on the command line
     title: str
     preferences: Preferences

@@ -20,7 +20,7 @@ from pydantic import (
     field_validator,
 )
 
-from bot.notes import StarlingError
+from bot.errors import StarlingError
 from bot.text import languages
 
 PREFIX = "STARLING_"

@@ -4,23 +4,27 @@ import sys
 import hypothesis
 import pytest
 
-from bot.corpus.database import open_database
-from bot.service import chats
 from tests.fakes.people import isolated
+from tests.helpers import opened
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture
-async def database(tmp_path):
-    async with open_database(tmp_path / "data") as opened:
-        yield opened
+async def service(tmp_path):
+    async with opened(tmp_path) as service:
+        yield service
 
 
 @pytest.fixture
-async def chat(database):
-    return await chats.get(database, "test")
+def database(service):
+    return service.database
+
+
+@pytest.fixture
+async def chat(service):
+    return await service.chats.get("test")
 
 
 @pytest.fixture

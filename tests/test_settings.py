@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from bot import settings
-from bot.chat.monitor import Monitor
-from bot.chat.receiving import Webhook
-from bot.engines.speech import Voice
+from bot.speech import Voice
+from bot.telegram.monitor import Monitor
+from bot.telegram.receiving import Webhook
 
 EXAMPLE = (Path(__file__).parents[1] / ".env.example").read_text(encoding="utf-8")
 

@@ -1,1 +1,1 @@
-"""Starling in the terminal. Commands import what they need late, so that --help is quick."""
+"""The `starling` command. Each subcommand imports what it needs late, so that --help is quick."""

@@ -1,15 +1,16 @@
-"""`starling backup`."""
+"""`starling backup`: copies the database to a file."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.output import replacing
-from bot.cli.running import run
+from bot.cli.common import NO_ENGINES, run_with_service
+from bot.cli.output_file import atomic_output
+from bot.errors import FileWriteError
 
 if TYPE_CHECKING:
-    from bot.corpus.database import Database
+    from bot.service import Service
 
 
 def command(file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)]) -> None:
@@ -21,14 +22,13 @@ def command(file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)
     if file.exists() and not file.is_file():
         raise typer.BadParameter("a backup needs a regular file.")
 
-    async def work(_: object, database: "Database") -> None:
-        from bot.service import backup, exporting
-
+    async def back_up(service: "Service") -> None:
+        database = service.database
         try:
-            with replacing(file, database.path) as draft:
-                await backup.write(database, draft)
+            with atomic_output(file, database.path) as draft:
+                await database.back_up(draft)
         except OSError as error:
-            raise exporting.unwritable(error) from None
+            raise FileWriteError(error) from None
         print(f"Backed up {database.path} to {file}.")
 
-    run(work)
+    run_with_service(back_up, NO_ENGINES)

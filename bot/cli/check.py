@@ -1,47 +1,53 @@
-"""`starling check`."""
+"""`starling check`: tries the token, the database and each engine."""
 
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.running import run
-from bot.notes import StarlingError
+from bot.cli.common import run_with_settings
+from bot.errors import StarlingError
 
 if TYPE_CHECKING:
-    from bot.corpus.database import Database
+    from bot.service import Service
     from bot.settings import Settings
 
 
 def command() -> None:
     """Try the token, the database and each engine, and say how to fix what fails."""
-    if not run(_check):
+    if not run_with_settings(_check):
         raise typer.Exit(1)
 
 
-async def _check(settings: "Settings", database: "Database") -> bool:
-    from bot.chat.client import describe
-    from bot.service.translator import open_translator
+async def _check(settings: "Settings") -> bool:
+    """Prints a line for each part, and returns whether all of them work."""
+    from bot.service import open_service
 
-    passed = True
+    all_work = True
+    async with open_service(settings, notify=lambda _: None, terminal=True) as service:
+        if not settings.token:
+            print("- token: not set, so only the terminal works. @BotFather in Telegram gives one.")
+        async for works, detail in _try_each_part(service):
+            print(f"{'✓' if works else '✗'} {detail}", flush=True)
+            all_work = all_work and works
+    return all_work
 
-    def report(works: bool, detail: object) -> None:
-        nonlocal passed
-        passed &= works
-        print(f"{'✓' if works else '✗'} {detail}", flush=True)
 
-    if not settings.token:
-        print("- token: not set, so only the terminal works. @BotFather in Telegram gives one.")
-    else:
+async def _try_each_part(service: "Service") -> AsyncIterator[tuple[bool, object]]:
+    from bot.telegram.client import describe
+
+    if service.settings.token:
         try:
-            report(True, f"token: {await describe(settings)}")
+            yield True, f"token: {await describe(service.settings)}"
         except StarlingError as error:
-            report(False, error)
+            yield False, error
     try:
-        await database.verify()
-        report(True, f"database: {database.path}")
+        await service.database.verify()
+        yield True, f"database: {service.database.path}"
     except StarlingError as error:
-        report(False, error)
-    async with open_translator(settings, database, lambda _: None, terminal=True) as translator:
-        for answer in await translator.pool.check():
-            report(bool(answer.texts), answer.failure or f"{answer.engine}: {answer.texts[0]}")
-    return passed
+        yield False, error
+    for answer in await service.engines.check():
+        if answer.texts:
+            yield True, f"{answer.engine}: {answer.texts[0]}"
+        else:
+            yield False, answer.failure

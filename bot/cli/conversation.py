@@ -1,21 +1,16 @@
-"""The conversation in the terminal."""
+"""The conversation in the terminal: a text gets ranked rows, and a row's number picks it."""
 
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from io import TextIOWrapper
-from typing import Any
 
-from bot.cli import terminal
-from bot.cli.running import languages_of
-from bot.corpus.database import Database
-from bot.notes import StarlingError
+from bot.cli import display
+from bot.cli.common import languages_of
+from bot.errors import StarlingError
 from bot.records import OWNER, Chat, Offer, Pair, Phrase, Request
-from bot.service import candidates, chats, languages, picks, preferences
-from bot.service.translator import Translator, directions, open_translator, second_guess
-from bot.settings import Settings
-from bot.text import detection
+from bot.service import Service, Status
+from bot.text import detection, directions, language_choice
 from bot.text.languages import name
 
 HELP = """\
@@ -26,35 +21,39 @@ Type a sentence to translate it, then a row's number to use that row.
 /engines      list; off, on or pin one   /quit        leave (or Ctrl-D)"""
 
 
-@dataclass
+async def converse(service: Service, chat_name: str) -> None:
+    """Answers each line of standard input until it ends or the user leaves."""
+    conversation = Conversation(service, await service.chats.get(chat_name))
+    languages = await conversation.set_languages("")
+    print(f"{languages}. Type a sentence, then a row's number to use it. /help")
+    await service.clean_up()
+    detection.preload()
+    for line in _input_lines():
+        try:
+            print(await conversation.answer(line), flush=True)
+        except StarlingError as error:
+            print(error, flush=True)
+
+
 class Conversation:
-    settings: Settings
-    database: Database
-    translator: Translator
-    chat: Chat
-    offer: Offer | None = None
-    picked: list[Phrase] = field(default_factory=list)
+    """One user's session. Each command takes what was typed after it, and returns its answer."""
 
-    @property
-    def languages(self) -> tuple[str, ...]:
-        return languages_of(self.chat, self.settings)
-
-    @property
-    def latest(self) -> Offer:
-        if not self.offer:
-            raise StarlingError("Type a sentence to translate first.")
-        return self.offer
+    def __init__(self, service: Service, chat: Chat) -> None:
+        self._service = service
+        self._chat = chat
+        self._offer: Offer | None = None
+        self._picks: list[Phrase] = []
 
     async def answer(self, line: str) -> str:
         commands: dict[str, Callable[[str], Awaitable[str]]] = {
             "/use": self.use,
-            "/edit": self.store,
+            "/edit": self.save_wording,
             "/undo": self.undo,
             "/why": self.why,
             "/flip": self.flip,
-            "/lang": self.lang,
-            "/formality": self.formality,
-            "/engines": self.engines,
+            "/lang": self.set_languages,
+            "/formality": self.set_formality,
+            "/engines": self.set_engines,
         }
         first, _, rest = line.partition(" ")
         if command := commands.get(first.lower()):
@@ -63,104 +62,107 @@ class Conversation:
             return await self.use(line)
         if first.startswith("/") and first[1:].isalpha():
             return HELP
-        text = candidates.checked(line)
-        return await self.translate(Request(text, directions(text, self.languages)[0]))
-
-    async def translate(self, request: Request) -> str:
-        self.offer = None
-        translation = await self.translator.start(self.chat, OWNER, request)
-        await translation.complete()
-        self.offer = await self.translator.offer(self.chat, OWNER, translation)
-        if not self.offer.rows:
-            return terminal.excuse(translation)
-        return terminal.listing(request.pair, self.offer.rows)
+        return await self._translate(directions.requests_for(line, self._languages)[0])
 
     async def use(self, place: str) -> str:
-        rows = {str(number): row for number, row in enumerate(self.latest.rows, 1)}
+        rows = {str(number): row for number, row in enumerate(self._latest_offer.rows, 1)}
         if place not in rows:
             raise StarlingError("There is no row {place}.", place=place or "without a number")
-        return await self.store(rows[place].text)
+        return await self.save_wording(rows[place].text)
 
-    async def store(self, text: str) -> str:
+    async def save_wording(self, text: str) -> str:
         if not text:
             raise StarlingError("Write /edit and then your own wording.")
-        pick = await picks.use(self.database, self.chat, OWNER, self.latest, text)
-        self.picked.append(pick)
+        pick = await self._service.picks.add(self._chat, OWNER, self._latest_offer, text)
+        self._picks.append(pick)
         return f"Saved: {pick.target}"
 
     async def undo(self, _: str) -> str:
-        while self.picked:
-            if pick := await picks.remove(self.database, self.chat, self.picked.pop().id, OWNER):
+        # A pick is gone already if a later one for the same text replaced it.
+        while self._picks:
+            if pick := await self._service.picks.remove(self._chat, self._picks.pop().id, OWNER):
                 return f"Removed: {pick.target}"
         raise StarlingError("There is no pick to take back.")
 
     async def why(self, _: str) -> str:
-        offer = self.latest
-        backs = await self.translator.back_translate(self.chat, offer)
-        details = [
-            [f"• {reason}" for reason in row.reasons] + [f"↩ {back}"] * bool(back)
-            for row, back in zip(offer.rows, backs, strict=True)
-        ]
-        lack = f"\nNo engine could translate these back into {name(offer.request.pair.source)}."
-        return terminal.listing(offer.request.pair, offer.rows, details) + lack * (not any(backs))
+        offer = self._latest_offer
+        back_translations = await self._service.back_translate(self._chat, offer)
+        details = []
+        for row, back_translation in zip(offer.rows, back_translations, strict=True):
+            lines = [f"• {reason}" for reason in row.reasons]
+            if back_translation:
+                lines.append(f"↩ {back_translation}")
+            details.append(lines)
+        pair = offer.request.pair
+        text = display.ranked_list(pair, offer.rows, details)
+        if not any(back_translations):
+            text += f"\nNo engine could translate these back into {name(pair.source)}."
+        return text
 
     async def flip(self, _: str) -> str:
-        request = self.latest.request
-        pair = second_guess(request.pair, self.languages)
-        return await self.translate(replace(request, pair=pair))
-
-    async def lang(self, typed: str) -> str:
-        if typed:
-            await self._change(languages=languages.choose(languages.typed(typed), self.languages))
-        return " ⇄ ".join(map(name, self.languages))
-
-    async def formality(self, typed: str) -> str:
-        if typed:
-            await self._change(**preferences.formality(typed))
-        return f"Formality: {self.chat.preferences.formality}"
-
-    async def engines(self, typed: str) -> str:
-        pool, pair = self.translator.pool, Pair(*self.languages[:2])
-        if typed:
-            await self._change(**preferences.engines(typed, self.chat.preferences, pool.names))
-        used = self.translator.engines(self.chat, pair)
-        return "\n".join(
-            (
-                str(status.detail or f"{status.engine}: ready")
-                if status.engine in used
-                else f"{status.engine}: off"
-            )
-            + " (pinned)" * (status.engine == self.chat.preferences.pinned)
-            + " (sends text to a third party)" * status.third_party
-            for status in pool.status(pair)
+        return await self._translate(
+            directions.flipped(self._latest_offer.request, self._languages)
         )
 
-    async def _change(self, **changes: Any) -> None:
-        self.chat = await chats.change(self.database, self.chat, **changes)
+    async def set_languages(self, typed: str) -> str:
+        if typed:
+            chosen = language_choice.choose(language_choice.typed(typed), self._languages)
+            self._chat = await self._service.chats.change(self._chat, languages=chosen)
+        return " ⇄ ".join(map(name, self._languages))
+
+    async def set_formality(self, typed: str) -> str:
+        if typed:
+            self._chat = await self._service.chats.change_formality(self._chat, typed)
+        return f"Formality: {self._chat.preferences.formality}"
+
+    async def set_engines(self, typed: str) -> str:
+        if typed:
+            self._chat = await self._service.chats.change_engines(self._chat, typed)
+        statuses = self._service.engines.status(Pair(*self._languages[:2]))
+        return "\n".join(map(self._describe_engine, statuses))
+
+    @property
+    def _languages(self) -> tuple[str, ...]:
+        return languages_of(self._chat, self._service.settings)
+
+    @property
+    def _latest_offer(self) -> Offer:
+        if not self._offer:
+            raise StarlingError("Type a sentence to translate first.")
+        return self._offer
+
+    async def _translate(self, request: Request) -> str:
+        self._offer = None
+        [translation] = await self._service.translate(self._chat, [request])
+        rows = translation.shortlist
+        self._offer = await self._service.offers.add(self._chat, OWNER, translation.request, rows)
+        return display.ranked_list(request.pair, rows) if rows else display.failures(translation)
+
+    def _describe_engine(self, status: Status) -> str:
+        preferences = self._chat.preferences
+        if status.engine in self._service.engines.allowed(preferences):
+            line = str(status.detail or f"{status.engine}: ready")
+        else:
+            line = f"{status.engine}: off"
+        if status.engine == preferences.pinned:
+            line += " (pinned)"
+        if status.third_party:
+            line += " (sends text to a third party)"
+        return line
 
 
-async def hold(settings: Settings, database: Database, chat_name: str) -> None:
-    async with open_translator(settings, database, terminal.warn, terminal=True) as translator:
-        talk = Conversation(settings, database, translator, await chats.get(database, chat_name))
-        print(f"{await talk.lang('')}. Type a sentence, then a row's number to use it. /help")
-        await picks.expire(database)
-        detection.warm()
-        for line in _lines():
-            try:
-                print(await talk.answer(line), flush=True)
-            except StarlingError as error:
-                print(error, flush=True)
-
-
-def _lines() -> Iterator[str]:
-    if typing := sys.stdin.isatty():
+def _input_lines() -> Iterator[str]:
+    """Yields the lines that the user types or pipes in. Piped ones are printed as if typed."""
+    is_typed = sys.stdin.isatty()
+    if is_typed:
         with suppress(ImportError):
             import readline  # noqa: F401  (gives input() history and line editing)
     elif isinstance(sys.stdin, TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
     with suppress(EOFError, KeyboardInterrupt):
-        while (line := input("\n> " if typing else "").strip()) not in ("/quit", "/exit"):
-            if line:
-                if not typing:
-                    print(f"\n> {line.encode(errors='replace').decode()}")
-                yield line
+        while (line := input("\n> " if is_typed else "").strip()) not in ("/quit", "/exit"):
+            if not line:
+                continue
+            if not is_typed:
+                print(f"\n> {line.encode(errors='replace').decode()}")
+            yield line

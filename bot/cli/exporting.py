@@ -1,4 +1,4 @@
-"""`starling export`."""
+"""`starling export`: writes a chat's corpus in a file format."""
 
 import sys
 from contextlib import nullcontext
@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.output import replacing
+from bot.cli.common import NO_ENGINES, ChatName, Source, Target, run_with_service
+from bot.cli.output_file import atomic_output
 from bot.cli.progress import bar
-from bot.cli.running import ChatName, Source, Target, run
-from bot.notes import StarlingError
+from bot.errors import FileWriteError, StarlingError
 
 if TYPE_CHECKING:
-    from bot.corpus.database import Database
+    from bot.service import Service
 
 Day = Annotated[
     str | None, typer.Option(metavar="DATE", help="Such as 2026-01-31; inclusive, UTC.")
@@ -37,29 +37,29 @@ def command(
     --from and --to keep the phrases between those languages, either way round.
     """
 
-    async def work(_: object, database: "Database") -> None:
-        from bot.service import chats, exporting
+    async def export(service: "Service") -> None:
+        from bot.service import Selection
         from bot.text.languages import parse
 
-        selection = exporting.Selection(
+        selection = Selection(
             tuple(parse(name) for name in (source, target) if name) or None,
-            exporting.day(since) if since else None,
-            exporting.day(until) if until else None,
+            Selection.parse_day(since) if since else None,
+            Selection.parse_day(until) if until else None,
         )
-        if not (found := await chats.find(database, chat)):
+        if not (found := await service.chats.find(chat)):
             raise StarlingError("There is no chat “{name}”.", name=chat)
         try:
             with (
-                replacing(output, database.path) if output else nullcontext() as path,
+                atomic_output(output, service.database.path) if output else nullcontext() as path,
                 path.open("wb") if path else nullcontext(sys.stdout.buffer) as out,
                 bar("Exporting") as progress,
             ):
-                count = await exporting.export(database, found, format, out, selection, progress)
+                count = await service.exporter.write(found, format, out, selection, progress)
                 out.flush()
         except BrokenPipeError:
             raise  # typer ends quietly, as after `| head`
         except OSError as error:
-            raise exporting.unwritable(error) from None
+            raise FileWriteError(error) from None
         print(f"Exported: {count}.", file=sys.stderr)
 
-    run(work)
+    run_with_service(export, NO_ENGINES)

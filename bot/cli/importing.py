@@ -1,16 +1,24 @@
-"""`starling import`."""
+"""`starling import`: adds a file to a chat's corpus or glossary."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.common import (
+    NO_ENGINES,
+    ChatName,
+    Source,
+    Target,
+    languages_of,
+    parse_pair,
+    run_with_service,
+)
 from bot.cli.progress import bar
-from bot.cli.running import ChatName, Source, Target, languages_of, run
 
 if TYPE_CHECKING:
-    from bot.corpus.database import Database
-    from bot.settings import Settings
+    from bot.service import Service
 
 
 def command(
@@ -32,22 +40,13 @@ def command(
     if bool(source) != bool(target):
         raise typer.BadParameter("give both --from and --to, or neither.")
 
-    async def work(settings: "Settings", database: "Database") -> None:
-        from dataclasses import replace
-
-        from bot.records import Pair
-        from bot.service import chats, importing
-        from bot.text.languages import parse
-
-        pair = Pair(parse(source), parse(target)) if source and target else None
-        if pair and pair.source == pair.target:
-            raise typer.BadParameter("--from and --to name the same language.")
-        found = await chats.get(database, chat)
-        usual = languages_of(found, settings)
+    async def import_file(service: "Service") -> None:
+        pair = parse_pair(source, target) if source and target else None
+        found = await service.chats.get(chat)
+        usual = languages_of(found, service.settings)
         found = replace(found, preferences=replace(found.preferences, languages=usual))
         with bar("Importing") as progress:
-            report = await importing.import_file(
-                database,
+            report = await service.importer.import_file(
                 found,
                 file,
                 pair=pair,
@@ -59,4 +58,4 @@ def command(
         if not report.pairs:
             raise typer.Exit(1)
 
-    run(work)
+    run_with_service(import_file, NO_ENGINES)

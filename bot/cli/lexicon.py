@@ -1,4 +1,4 @@
-"""`starling lexicon`."""
+"""`starling lexicon`: lists or scores the word translations that a corpus has taught."""
 
 import sys
 from pathlib import Path
@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.running import ChatName, run
-from bot.notes import StarlingError
+from bot.cli.common import NO_ENGINES, ChatName, parse_pair, run_with_service
+from bot.errors import StarlingError
 
 if TYPE_CHECKING:
-    from bot.corpus.database import Database
-    from bot.service.lexicon import Translation
-    from bot.settings import Settings
+    from bot.service import Service, WordTranslation
 
 CUTOFFS = (1, 5, 10, 20)
 
@@ -39,41 +37,49 @@ def command(
     Takes the words from standard input, one a line, if none are given.
     """
 
-    async def work(_: "Settings", database: "Database") -> None:
-        from bot.cli.protocol import write
-        from bot.records import Pair
-        from bot.service import candidates, chats, lexicon
-        from bot.text.languages import parse
+    async def list_or_score(service: "Service") -> None:
+        from bot.text import limits
 
-        pair = Pair(parse(source), parse(target))
-        if pair.source == pair.target:
-            raise typer.BadParameter("--from and --to name the same language.")
-        found = await chats.find(database, chat)
-        if not found or not await lexicon.connects(database, found, pair):
+        pair = parse_pair(source, target)
+        found = await service.chats.find(chat)
+        if not found or not await service.lexicon.connects(found, pair):
             raise StarlingError("That chat has no phrases that link these languages.")
         if gold:
             cutoffs = sorted({*CUTOFFS, top})
-            size, scores = await lexicon.score(database, found, pair, gold, cutoffs, words or ())
-            if json:
-                write({"words": size} | {name: round(score, 4) for name, score in scores.items()})
-            else:
-                lines = (f"{name:12}{score:.3f}" for name, score in scores.items())
-                print(f"{'words':12}{size}", *lines, sep="\n")
+            size, scores = await service.lexicon.evaluate(found, pair, gold, cutoffs, words or ())
+            _print_scores(size, scores, json)
             return
-        asked = [candidates.checked(word) for word in words or sys.stdin if word.strip()]
-        translations = await lexicon.translations(database, found, pair, asked, top)
+        asked = [limits.validated(word) for word in words or sys.stdin if word.strip()]
+        translations = await service.lexicon.translations(found, pair, asked, top)
         for word in asked:
-            if json:
-                write({"word": word, "translations": list(map(_fields, translations[word]))})
-            else:
-                print(word, *map(_line, translations[word]), sep="\n")
-                if not translations[word]:
-                    print("  no translation found")
+            _print_translations(word, translations[word], json)
 
-    run(work)
+    run_with_service(list_or_score, NO_ENGINES)
 
 
-def _fields(found: "Translation") -> dict[str, object]:
+def _print_scores(words: int, scores: dict[str, float], json: bool) -> None:
+    from bot.cli.protocol import write
+
+    if json:
+        write({"words": words} | {name: round(score, 4) for name, score in scores.items()})
+        return
+    print(f"{'words':12}{words}")
+    for name, score in scores.items():
+        print(f"{name:12}{score:.3f}")
+
+
+def _print_translations(word: str, translations: list["WordTranslation"], json: bool) -> None:
+    from bot.cli.protocol import write
+
+    if json:
+        write({"word": word, "translations": list(map(_fields, translations))})
+    elif translations:
+        print(word, *map(_line, translations), sep="\n")
+    else:
+        print(word, "  no translation found", sep="\n")
+
+
+def _fields(found: "WordTranslation") -> dict[str, object]:
     return {
         "text": found.text,
         "score": round(found.score, 4),
@@ -83,7 +89,7 @@ def _fields(found: "Translation") -> dict[str, object]:
     }
 
 
-def _line(found: "Translation") -> str:
+def _line(found: "WordTranslation") -> str:
     uses = f"{found.uses}×" + (f" through {found.pivot}" if found.pivot else "")
     example = " ".join(" = ".join(found.example or ()).split())
     return f"  {found.text:20} {found.score:4.0%} {uses:>6}  {example}".rstrip()

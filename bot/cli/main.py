@@ -1,4 +1,4 @@
-"""The `starling` command."""
+"""Lists the subcommands of `starling`, and is the program's entry point."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from io import TextIOWrapper
 
 import typer
 
-from bot.cli import backup, check, exporting, importing, lexicon, rank, run, translate
+from bot.cli import backup, chat, check, exporting, importing, lexicon, rank, run, translate
 
 app = typer.Typer(
     help="Asks every translation engine at once, ranks the answers and learns from your picks.\n\n"
@@ -21,11 +21,11 @@ app = typer.Typer(
 @app.callback(invoke_without_command=True)
 def _start(context: typer.Context) -> None:
     if not context.invoked_subcommand:
-        run.default()
+        run.default_command()
 
 
 app.command("run")(run.command)
-app.command("chat")(translate.chat)
+app.command("chat")(chat.command)
 app.command("translate")(translate.command)
 app.command("import")(importing.command)
 app.command("export")(exporting.command)

@@ -1,4 +1,4 @@
-"""A progress bar, where someone is watching."""
+"""Shows a progress bar on standard error, if that is a terminal."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def bar(label: str) -> Iterator[Callable[[float], None] | None]:
-    """Gives a function that takes the share that is done."""
+    """Yields a function that takes the share that is done, or None if nothing is shown."""
     if not sys.stderr.isatty():
         yield None
         return

@@ -1,5 +1,6 @@
 """The JSON lines of `starling rank` and `starling translate --json`."""
 
+import codecs
 import json
 import sys
 from collections.abc import Iterable
@@ -7,14 +8,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from bot.corpus.database import Database
-from bot.notes import StarlingError
-from bot.records import OWNER, Pair, Row
-from bot.service import brought, chats, picks
-from bot.service.candidates import MAX_CANDIDATES
-from bot.text import detection, languages
+from bot.errors import StarlingError
+from bot.records import OWNER, Candidate, Pair, Request, Row
+from bot.service import Service
+from bot.text import detection, languages, limits
 
-_OBJECT = TypeAdapter(dict[str, Any])
+MAX_CANDIDATES = 64
+
+_JSON_OBJECT = TypeAdapter(dict[str, Any])
 
 
 class _Line(BaseModel):
@@ -28,16 +29,17 @@ class _Use(_Line):
 class _Rank(_Line):
     source: str
     source_language: str = Field(alias="from")
-    to: str
-    candidates: dict[str, str] = Field(max_length=MAX_CANDIDATES)
+    target_language: str = Field(alias="to")
+    candidates: dict[str, str] = Field(max_length=MAX_CANDIDATES)  # texts by label
 
 
-async def serve(database: Database) -> None:
-    await picks.expire(database)
-    detection.warm()
+async def serve(service: Service) -> None:
+    """Answers each line of standard input with one line. A bad line gets an error."""
+    await service.clean_up()
+    detection.preload()
     for line in sys.stdin.buffer:
         try:
-            answer = await _answer(database, line.removeprefix(b"\xef\xbb\xbf"))
+            answer = await _answer(service, line.removeprefix(codecs.BOM_UTF8))
         except StarlingError as error:
             answer = {"error": str(error)}
         except ValidationError as error:
@@ -47,11 +49,12 @@ async def serve(database: Database) -> None:
 
 
 def ranked(rows: Iterable[Row]) -> dict[str, Any]:
+    """Returns the JSON object for a ranked list."""
     return {
         "ranked": [
             {
                 "text": row.text,
-                "engines": row.engines,
+                "engines": row.labels,
                 "stars": row.stars,
                 "problems": [str(note) for note in row.problems],
                 "why": [str(note) for note in row.reasons],
@@ -65,15 +68,26 @@ def write(answer: dict[str, Any]) -> None:
     print(json.dumps(answer, ensure_ascii=False), flush=True)
 
 
-async def _answer(database: Database, line: bytes) -> dict[str, Any]:
-    fields = _OBJECT.validate_json(line)
+async def _answer(service: Service, line: bytes) -> dict[str, Any]:
+    fields = _JSON_OBJECT.validate_json(line)
     if "use" in fields:
-        used = _Use.model_validate(fields)
-        chat = await chats.get(database, used.chat)
-        await picks.use(database, chat, OWNER, await picks.latest_offer(database, chat), used.use)
-        return {"stored": True}
-    asked = _Rank.model_validate(fields)
-    pair = Pair(languages.parse(asked.source_language), languages.parse(asked.to))
-    chat = await chats.get(database, asked.chat)
-    offer = await brought.rank(database, chat, asked.source, pair, asked.candidates)
+        return await _use(service, _Use.model_validate(fields))
+    return await _rank(service, _Rank.model_validate(fields))
+
+
+async def _use(service: Service, line: _Use) -> dict[str, Any]:
+    chat = await service.chats.get(line.chat)
+    await service.picks.add(chat, OWNER, await service.offers.latest(chat), line.use)
+    return {"stored": True}
+
+
+async def _rank(service: Service, line: _Rank) -> dict[str, Any]:
+    pair = Pair(languages.parse(line.source_language), languages.parse(line.target_language))
+    request = Request(limits.validated(line.source), pair)
+    candidates = [
+        Candidate.from_label(label, limits.validated(text))
+        for label, text in line.candidates.items()
+        if text.strip()
+    ]
+    offer = await service.rank(await service.chats.get(line.chat), request, candidates)
     return ranked(offer.rows)

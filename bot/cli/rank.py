@@ -1,6 +1,6 @@
-"""`starling rank`."""
+"""`starling rank`: ranks translations that another program brings."""
 
-from bot.cli.running import run
+from bot.cli.common import NO_ENGINES, run_with_service
 
 
 def command() -> None:
@@ -10,4 +10,4 @@ def command() -> None:
     """
     from bot.cli.protocol import serve
 
-    run(lambda _, database: serve(database))
+    run_with_service(serve, NO_ENGINES)

@@ -1,11 +1,10 @@
-"""`starling run`, and `starling` alone."""
+"""`starling run`, which runs the bot, and `starling` alone."""
 
 from typing import TYPE_CHECKING
 
-from bot.cli.running import TERMINAL_CHAT, run
+from bot.cli.common import DEFAULT_CHAT, run_with_settings, warn
 
 if TYPE_CHECKING:
-    from bot.corpus.database import Database
     from bot.settings import Settings
 
 NO_TOKEN = """\
@@ -17,21 +16,27 @@ Until then, here is the same conversation in the terminal.
 
 def command() -> None:
     """Run the Telegram bot."""
-    from bot.chat import runner
-
-    run(runner.run)
+    run_with_settings(_run_bot)
 
 
-def default() -> None:
-    async def either(settings: "Settings", database: "Database") -> None:
-        if settings.token:
-            from bot.chat import runner
+def default_command() -> None:
+    """Runs the bot if there is a token, and otherwise the conversation in the terminal."""
+    run_with_settings(_run_bot_or_conversation)
 
-            await runner.run(settings, database)
-        else:
-            from bot.cli import conversation
 
-            print(NO_TOKEN, flush=True)
-            await conversation.hold(settings, database, TERMINAL_CHAT)
+async def _run_bot(settings: "Settings") -> None:
+    from bot.telegram import runner
 
-    run(either)
+    await runner.run(settings)
+
+
+async def _run_bot_or_conversation(settings: "Settings") -> None:
+    from bot.cli.conversation import converse
+    from bot.service import open_service
+
+    if settings.token:
+        await _run_bot(settings)
+        return
+    print(NO_TOKEN, flush=True)
+    async with open_service(settings, warn, terminal=True) as service:
+        await converse(service, DEFAULT_CHAT)

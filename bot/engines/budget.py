@@ -5,7 +5,7 @@ import time
 from typing import Protocol
 
 from bot.engines.faults import Cause, Fault
-from bot.notes import StarlingError
+from bot.errors import StarlingError
 
 DEFAULT_CHARACTERS = 500_000  # DeepL's free allowance
 MAX_BLOCK = 50_000

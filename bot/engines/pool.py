@@ -15,8 +15,9 @@ from bot.engines.budget import Ledger
 from bot.engines.fetching import Fetcher
 from bot.engines.supervisor import Message, Supervisor
 from bot.engines.web import Web
-from bot.notes import Note, StarlingError
-from bot.records import Pair, Request
+from bot.errors import StarlingError
+from bot.notes import Note
+from bot.records import Pair, Preferences, Request
 from bot.settings import Settings
 
 CACHE_BYTES = 16_000_000
@@ -57,6 +58,15 @@ class Pool:
         """
         message = Message(job)
         return {name: self._ask(self._supervisors[name], job, message, patient) for name in names}
+
+    def allowed(self, preferences: Preferences) -> list[str]:
+        """Returns the engines that a chat with these preferences may send its text to."""
+        return [
+            name
+            for name, supervisor in self._supervisors.items()
+            if name not in preferences.disabled
+            and not (preferences.local_only and supervisor.engine.third_party)
+        ]
 
     def status(self, pair: Pair) -> list[Status]:
         return [supervisor.status(pair) for supervisor in self._supervisors.values()]

@@ -4,22 +4,22 @@ import re
 from pkgutil import resolve_name
 
 from bot.engines.base import Context, Engine
-from bot.notes import StarlingError
+from bot.errors import StarlingError
 from bot.records import MEMORY, RULES
 from bot.settings import PREFIX, Settings
 
 ENGINES = {
-    "deepl": "deepl:DeepL",
-    "google": "google:Google",
-    "azure": "azure:Azure",
-    "yandex": "yandex:Yandex",
-    "baidu": "baidu:Baidu",
-    "mymemory": "mymemory:MyMemory",
-    "libretranslate": "libretranslate:LibreTranslate",
-    "llm": "llm:Llm",
-    "argos": "argos:Argos",
-    "t5": "t5:T5",
-    "apertium": "apertium:Apertium",
+    "deepl": "hosted.deepl:DeepL",
+    "google": "hosted.google:Google",
+    "azure": "hosted.azure:Azure",
+    "yandex": "hosted.yandex:Yandex",
+    "baidu": "hosted.baidu:Baidu",
+    "mymemory": "hosted.mymemory:MyMemory",
+    "libretranslate": "hosted.libretranslate:LibreTranslate",
+    "llm": "hosted.llm:Llm",
+    "argos": "local.argos:Argos",
+    "t5": "local.t5:T5",
+    "apertium": "local.apertium:Apertium",
 }
 
 _FURTHER_LLM = re.compile(r"llm_[a-z0-9_]+")

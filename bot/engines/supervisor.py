@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from prometheus_client import Counter, Histogram
 
+from bot.engines import layout, masking
 from bot.engines.answers import Answer, Job, Status
 from bot.engines.base import Engine, Hypotheses, Options
 from bot.engines.budget import DEFAULT_CHARACTERS, Budget, Ledger
@@ -14,7 +15,6 @@ from bot.engines.faults import Cause, Fault, explain
 from bot.engines.health import Health
 from bot.notes import Note
 from bot.records import Pair
-from bot.text import layout, masking
 
 MAX_WAITING = 2_000  # messages for one engine; further ones are refused at once
 

@@ -1,1 +1,1 @@
-"""Checks and scores that put candidate translations in order. No I/O."""
+"""Scores the rows of a translation, puts them in order and explains that order."""

@@ -1,54 +1,52 @@
-"""How much each engine's name counts. One model is one vote, whatever it is called."""
+"""Counts the votes for each row. One model has one vote, however many candidates it wrote."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
-from bot.records import MEMORY, RULES
+from bot.records import Candidate, Kind
 
 _SAME_MODELS = {"libretranslate": "argos"}
 
-FURTHER_VOICE = 0.3  # of a model's second hypothesis, beside its first
-RULES_VOICE = 3.0  # the chat's own proposal starts as likely as three engines that agree
+SECOND_HYPOTHESIS_WEIGHT = 0.3  # beside the model's first
+RULES_WEIGHT = 3.0  # a row from the chat's rules starts as likely as three engines that agree
 
 
-@lru_cache(maxsize=256)
-def model(engine: str) -> str:
-    name = engine.partition("#")[0]
-    return _SAME_MODELS.get(name, name)
+def model(candidate: Candidate) -> str:
+    """Returns the name of the model behind a candidate. Some engines serve the same models."""
+    return _SAME_MODELS.get(candidate.engine, candidate.engine)
 
 
-def is_vote(engine: str) -> bool:
-    """Whether this is an engine's best answer, rather than a further one or the chat's own."""
-    return "#" not in engine and engine not in (MEMORY, RULES)
+def count(
+    rows: Sequence[Sequence[Candidate]], are_same_model: Callable[[str, str], bool] = operator.eq
+) -> list[dict[Candidate, float]]:
+    """Returns the votes of each row's candidates, leaving out a model's repeats within a row.
 
-
-@lru_cache(maxsize=256)
-def voice(engine: str) -> float:
-    """How likely its row is to be picked before anything is known, where an engine has 1."""
-    name, further, number = engine.partition("#")
-    place = int(number) if number.isdecimal() and len(number) < 3 else 2
-    share = FURTHER_VOICE / max(place - 1, 1) if further else 1
-    return share * (RULES_VOICE if name == RULES else 1)
-
-
-def independent(
-    rows: Sequence[Sequence[str]], twins: Callable[[str, str], bool] = operator.eq
-) -> list[dict[str, float]]:
-    """For each row, the voice of each engine that is no repeat of another in that row.
-
-    A model's voices sum to those of its best answer, however many hypotheses it gave.
+    A model's votes over all rows add up to the weight of its best hypothesis.
     """
-    kept: list[dict[str, float]] = []
-    sums: dict[str, float] = {}
-    loudest: dict[str, float] = {}
-    for engines in rows:
-        voices: dict[str, float] = {}
-        for engine in sorted(engines, key=voice, reverse=True):
-            name = model(engine)
-            if not any(name == model(other) or twins(name, model(other)) for other in voices):
-                voices[engine] = voice(engine)
-                sums[name] = sums.get(name, 0) + voices[engine]
-                loudest[name] = max(loudest.get(name, 0), voices[engine])
-        kept.append(voices)
-    return [{e: v * loudest[model(e)] / sums[model(e)] for e, v in row.items()} for row in kept]
+    voters = [_one_for_each_model(row, are_same_model) for row in rows]
+    weights: dict[str, list[float]] = defaultdict(list)
+    for row in voters:
+        for candidate in row:
+            weights[model(candidate)].append(_weight(candidate))
+    scales = {name: max(own) / sum(own) for name, own in weights.items()}
+    return [{each: _weight(each) * scales[model(each)] for each in row} for row in voters]
+
+
+def _weight(candidate: Candidate) -> float:
+    """Returns how likely a candidate is to be picked, where an engine's best hypothesis has 1."""
+    weight = RULES_WEIGHT if candidate.kind is Kind.RULES else 1.0
+    if candidate.rank > 1:
+        weight *= SECOND_HYPOTHESIS_WEIGHT / (candidate.rank - 1)
+    return weight
+
+
+def _one_for_each_model(
+    candidates: Sequence[Candidate], are_same_model: Callable[[str, str], bool]
+) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=_weight, reverse=True):
+        name = model(candidate)
+        if not any(name == other or are_same_model(name, other) for other in map(model, kept)):
+            kept.append(candidate)
+    return kept

@@ -1,60 +1,75 @@
-"""What sets the rows of one message apart: letters, words and word pairs, and formality."""
+"""Finds what sets the rows of one message apart: characters, words, word pairs and formality."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bot.ranking.grams import HASH_BITS, Floats, Grams, Hashes
-from bot.ranking.tally import Ints
+from bot.ranking import ngrams
+from bot.ranking.ngrams import HASH_BITS, Floats, Hashes
 from bot.text import formality
 
-LETTER_ORDER = 3
+CHARACTER_ORDER = 3  # long enough for endings and punctuation
 WORD_ORDER = 2
 
-# By kind: one to three letters, which catch endings and punctuation; a word; a word pair.
+Keys = NDArray[np.int32]  # what a taste stores n-grams under
+
+# By type of n-gram: one, two and three characters; a word; a word pair.
 _WEIGHTS = np.array([1, 1, 1, 3, 1.5])
-_WORD = LETTER_ORDER
+_WORD_TYPE = CHARACTER_ORDER
 # Short keys bound a taste's size. Words get longer ones, since Why? names them.
 _KEY_BITS = 15
 _WORD_KEY_BITS = 18
 
 
 class Differences(NamedTuple):
-    """A column for each n-gram that some row has more often than another."""
+    """A column for each n-gram that some rows have more often than others."""
 
-    keys: Ints
+    keys: Keys
     weights: Floats
-    excess: Floats  # whether each row is such a row, less the chance that the picked one is
+    excess: Floats  # for each row: 1 if it has more of it, less the chance that the pick does
     variance: Floats
 
 
-def differences(letters: Grams, words: Grams, chances: Floats) -> Differences:
-    """`chances` says how likely each row is to be picked; the rows are the first texts."""
-    rows = len(chances)
-    short = letters.orders.searchsorted(LETTER_ORDER + 1)
-    few = words.orders.searchsorted(WORD_ORDER + 1)
-    counts = np.concatenate([letters.counts[:rows, :short], words.counts[:rows, :few]], axis=1)
-    more = counts > counts.min(0)
-    contested = more.any(0).nonzero()[0]
-    kinds = np.concatenate([letters.orders[:short], words.orders[:few] + _WORD])[contested] - 1
-    hashes = np.concatenate([letters.hashes[:short], words.hashes[:few]])[contested]
-    keys = (hashes >> HASH_BITS - _KEY_BITS).astype(np.int32)
-    more = more.take(contested, axis=1)
-    expected = chances @ more
+def differences(
+    characters: ngrams.Counts, words: ngrams.Counts, probabilities: Floats
+) -> Differences:
+    """Returns the n-grams in which the rows differ, given each row's probability of being picked.
+
+    The rows are the first texts of `characters` and `words`.
+    """
+    rows = len(probabilities)
+    short = characters.orders.searchsorted(CHARACTER_ORDER + 1)
+    counts = np.concatenate([characters.counts[:rows, :short], words.counts[:rows]], axis=1)
+    has_more = counts > counts.min(0)
+    differing = has_more.any(0).nonzero()[0]
+    types = np.concatenate([characters.orders[:short], words.orders + _WORD_TYPE])[differing] - 1
+    hashes = np.concatenate([characters.hashes[:short], words.hashes])[differing]
+    has_more = has_more.take(differing, axis=1)
+    expected = probabilities @ has_more
     return Differences(
-        np.where(kinds == _WORD, word_keys(hashes), keys),
-        _WEIGHTS[kinds],
-        more - expected,
-        expected * (1 - expected),
+        keys=np.where(types == _WORD_TYPE, _word_keys(hashes), _top_bits(hashes, _KEY_BITS)),
+        weights=_WEIGHTS[types],
+        excess=has_more - expected,
+        variance=expected * (1 - expected),
     )
 
 
-def word_keys(hashes: Hashes) -> Ints:
-    return (hashes >> HASH_BITS - _WORD_KEY_BITS).astype(np.int32) | 1 << _WORD_KEY_BITS
+def word_keys(words: Sequence[str]) -> Keys:
+    """Returns the key that `differences` gives to each word."""
+    return _word_keys(ngrams.unigram_hashes(ngrams.words(words)))
 
 
-def registers(texts: Sequence[str], language: str) -> Floats:
-    """For translations of one message: 1 if formal, -1 if informal, and otherwise 0."""
+def formalities(texts: Sequence[str], language: str) -> Floats:
+    """Returns, for each translation of one message, 1 if formal, -1 if informal, or else 0."""
     found = formality.of(texts, language)
-    return np.array([("formal" in ways) - ("informal" in ways) for ways in found], float)
+    return np.array([int("formal" in each) - int("informal" in each) for each in found], float)
+
+
+def _word_keys(hashes: Hashes) -> Keys:
+    return _top_bits(hashes, _WORD_KEY_BITS) | (1 << _WORD_KEY_BITS)
+
+
+def _top_bits(hashes: Hashes, bits: int) -> Keys:
+    return (hashes >> (HASH_BITS - bits)).astype(np.int32)

@@ -9,7 +9,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from bot.text import scripts
 from bot.text.languages import base, parse, script
-from bot.text.spans import prose
+from bot.text.spans import without_protected
 
 _SAMPLE = 400  # characters; more would only take longer
 _GLANCE = 72  # bytes
@@ -45,14 +45,14 @@ def _model() -> LanguageIdentifier:
     return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
-def warm() -> None:
+def preload() -> None:
     """Loads the model, which takes over half a second, so that the first message need not."""
     _model()
 
 
-def direction(text: str, languages: Sequence[str]) -> str:
+def detect(text: str, languages: Sequence[str]) -> str:
     """One of the chat's languages, as given, unless the text is clearly in another."""
-    sample = _SIGNS.sub(" ", prose(text)[:_SAMPLE]).strip()
+    sample = _SIGNS.sub(" ", without_protected(text)[:_SAMPLE]).strip()
     words = set(sample.lower().split())
     found = scores(sample)
     best = max(found, key=lambda name: found[name] + _HEAD_START * (name in _WIDESPREAD))

@@ -9,10 +9,10 @@ from babel.core import get_global
 from babel.languages import get_official_languages
 from babel.localedata import exists, resolve_locale_filename
 
-from bot.notes import StarlingError
+from bot.errors import StarlingError
 
 # The languages that the bot speaks. People may name a language in any of them, or in itself.
-SPOKEN = ("en", "de", "es", "fr", "ru", "zh")
+INTERFACE_LANGUAGES = ("en", "de", "es", "fr", "ru", "zh")
 
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}|01))?(?:[-_]\w{4,8})*")
 _RENAMED = {"no": "nb", "tl": "fil", "zt": "zh-TW"}
@@ -91,12 +91,14 @@ def _from_code(code: str) -> str | None:
 def _names() -> dict[str, str]:
     tags = {
         called.casefold(): tag
-        for locale in reversed(SPOKEN)
+        for locale in reversed(INTERFACE_LANGUAGES)
         for code, called in Locale(locale).languages.items()
         if (tag := _from_code(str(code).lower()))
     }
     variants = ("en-GB", "en-US", "pt-BR", "pt-PT", "zh-CN", "zh-TW", "es-MX", "fr-CA", "de-CH")
-    shown = {name(tag, locale).casefold(): tag for tag in variants for locale in SPOKEN}
+    shown = {
+        name(tag, locale).casefold(): tag for tag in variants for locale in INTERFACE_LANGUAGES
+    }
     return tags | shown | _EVERYDAY_NAMES
 
 

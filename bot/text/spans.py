@@ -55,7 +55,7 @@ def protected(text: str, verbatim: Iterable[str] = ()) -> list[Span]:
     return merged(found)
 
 
-def prose(text: str, verbatim: Iterable[str] = ()) -> str:
+def without_protected(text: str, verbatim: Iterable[str] = ()) -> str:
     """The text with a space in place of each protected span."""
     for start, end in reversed(protected(text, verbatim)):
         text = f"{text[:start]} {text[end:]}"

@@ -28,6 +28,6 @@ def sentences(text: str) -> list[str]:
     return list(SentenceBreaker(text, _LOCALE))
 
 
-def squeeze(text: str) -> str:
+def normalise_spacing(text: str) -> str:
     """The form in which two texts are the same whatever their spacing."""
     return " ".join(unicodedata.normalize("NFC", text).split())

@@ -1,8 +1,8 @@
 import stat
 
-from bot.corpus import phrases
-from bot.corpus.database import FILE_NAME
+from bot.memory.store import phrases
 from bot.records import Pair, Phrase
+from bot.storage.database import FILE_NAME
 
 
 async def test_a_backup_of_an_open_database_restores(database, chat, starling, tmp_path):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.corpus import phrases
+from bot.memory.store import phrases
 from bot.records import Pair, Phrase
 
 ASK = ("lexicon", "--chat", "test", "--from", "en", "--to", "de")

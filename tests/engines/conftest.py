@@ -4,10 +4,10 @@ from contextlib import AsyncExitStack
 import pytest
 
 from bot import settings
+from bot.accounts.usage import Ledger
 from bot.engines.answers import Job
 from bot.engines.pool import open_pool
 from bot.records import Pair, Request
-from bot.service.usage import Ledger
 from tests.fakes import argos
 from tests.fakes.engines import FakeEngines
 

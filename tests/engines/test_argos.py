@@ -4,8 +4,9 @@ import zipfile
 
 import pytest
 
-from bot.engines import argos as argos_engine
-from bot.engines import argos_packages, fetching
+from bot.engines import fetching
+from bot.engines.local import argos as argos_engine
+from bot.engines.local import argos_packages
 from bot.records import Pair
 from tests.fakes import argos
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.engines.batching import MAX_SENTENCES, Batcher
+from bot.engines.local.batching import MAX_SENTENCES, Batcher
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from contextlib import suppress
 
 import pytest
 
-from bot.corpus.database import open_database
+from bot.accounts.usage import Ledger
 from bot.engines import budget
 from bot.engines.budget import Budget
 from bot.engines.faults import Fault
-from bot.service.usage import Ledger
+from bot.storage.database import open_database
 
 
 async def spendable(account, step=10):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.notes import StarlingError
+from bot.errors import StarlingError
 from bot.records import Pair
 
 

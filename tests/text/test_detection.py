@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.text.detection import direction
+from bot.text.detection import detect
 from bot.text.languages import parse
 
 
@@ -10,7 +10,7 @@ from bot.text.languages import parse
     "text", ["Gift", "die", "ok", "haha", "Pizza Margherita", "Giuseppe Verdi", "café", "42", "👍"]
 )
 def test_a_doubtful_text_gets_one_of_the_chats_languages(text):
-    assert direction(text, ["en", "de"]) in ("en", "de")
+    assert detect(text, ["en", "de"]) in ("en", "de")
 
 
 @pytest.mark.parametrize(
@@ -41,10 +41,10 @@ def test_a_doubtful_text_gets_one_of_the_chats_languages(text):
     ],
 )
 def test_direction(text, chat, expected):
-    assert direction(text, chat.split()) == expected
+    assert detect(text, chat.split()) == expected
 
 
 @given(st.text(), st.sampled_from([("en", "de"), ("tlh", "haw"), ("zh-TW", "ar", "ru")]))
 def test_any_text_gets_a_language(text, chat):
-    found = direction(text, chat)
+    found = detect(text, chat)
     assert found == parse(found)

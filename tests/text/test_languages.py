@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.notes import StarlingError
+from bot.errors import StarlingError
 from bot.text import languages
 
 
@@ -33,4 +33,4 @@ def test_anything_typed_gives_a_stable_named_tag_or_a_clear_error(typed):
     with suppress(StarlingError):
         tag = languages.parse(typed)
         assert languages.parse(tag) == tag
-        assert all(languages.name(tag, locale) for locale in languages.SPOKEN)
+        assert all(languages.name(tag, locale) for locale in languages.INTERFACE_LANGUAGES)

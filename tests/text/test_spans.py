@@ -40,7 +40,7 @@ def test_a_verbatim_word_does_not_freeze_longer_words():
 
 
 def test_prose_leaves_the_words():
-    assert spans.prose("Ask @bo99 😅 now", ["now"]).split() == ["Ask"]
+    assert spans.without_protected("Ask @bo99 😅 now", ["now"]).split() == ["Ask"]
 
 
 @given(st.text("ab@#.:/`htps 😅\n"), st.lists(st.text("ab@ ", max_size=3), max_size=3))

@@ -11,7 +11,7 @@ def test_splitting_loses_nothing(text):
 
 @given(st.text())
 def test_spacing_does_not_matter_once_squeezed(text):
-    assert words.squeeze(f" {text.replace(' ', '  ')}\n") == words.squeeze(text)
+    assert words.normalise_spacing(f" {text.replace(' ', '  ')}\n") == words.normalise_spacing(text)
 
 
 def test_words_are_found_without_spaces():

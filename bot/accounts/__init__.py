@@ -1,0 +1,1 @@
+"""Chats and their preferences, who may use the bot, and how much."""

@@ -1,0 +1,1 @@
+"""The SQL for chats, access and engine usage."""

@@ -1,0 +1,1 @@
+"""Finds errors in a translation by comparing it with the message. No I/O."""

@@ -1,0 +1,1 @@
+"""Checks that a translation states the same numbers as the message."""

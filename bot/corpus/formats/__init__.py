@@ -1,1 +1,0 @@
-"""Phrases to and from files. Readers and writers stream, and know nothing of the store."""

@@ -1,0 +1,1 @@
+"""Engines that run on the bot's own machine."""

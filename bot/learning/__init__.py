@@ -1,1 +1,0 @@
-"""Translations of Starling's own, derived from a chat's corpus. No I/O."""

@@ -1,0 +1,1 @@
+"""Translations of single words, learned by aligning a chat's phrases."""

@@ -1,0 +1,1 @@
+"""Each chat's corpus of phrases: picks, lookup, search, statistics and erasure."""

@@ -1,0 +1,68 @@
+"""What imports and erasures share: a lock for each chat, and deleting phrases in batches."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from filelock import FileLock, Timeout
+
+from bot.memory.store import erasure, imports
+from bot.storage.database import Database
+
+_RETRY_SECONDS = 0.1
+
+
+@asynccontextmanager
+async def chat_lock(database: Database, chat: int) -> AsyncIterator[None]:
+    """Waits until no process imports into or erases the chat, and keeps others out meanwhile.
+
+    It first rolls back any import that a crash left unfinished.
+    """
+    lock = _lock_file(database, chat)
+    while not _try_to_acquire(lock):
+        await asyncio.sleep(_RETRY_SECONDS)
+    try:
+        await roll_back_import(database, chat)
+        yield
+    finally:
+        lock.release()
+
+
+async def roll_back_crashed_imports(database: Database) -> None:
+    """Rolls back every unfinished import whose process has died, and so freed the chat's lock."""
+    for chat in await database.read(imports.unfinished):
+        lock = _lock_file(database, chat)
+        if _try_to_acquire(lock):
+            try:
+                await roll_back_import(database, chat)
+            finally:
+                lock.release()
+
+
+async def roll_back_import(database: Database, chat: int) -> None:
+    """Deletes the phrases of the chat's unfinished import, if it has one."""
+    unfinished = await database.read(imports.unfinished)
+    if chat in unfinished:
+        await delete_phrases(database, chat, "import", unfinished[chat])
+        await database.write(imports.end, chat)
+
+
+async def delete_phrases(database: Database, chat: int, column: erasure.Column, value: int) -> None:
+    """Deletes the chat's phrases that have that value in that column, a batch at a time."""
+    last_id = 0
+    while batch := await database.scan(erasure.next_phrases, chat, column, value, last_id):
+        await database.write_batch(erasure.delete_phrases, chat, batch)
+        last_id, _ = batch[-1]
+
+
+def _lock_file(database: Database, chat: int) -> FileLock:
+    # The system frees a file lock when its process dies, so no import has to be presumed dead.
+    return FileLock(database.path.with_name("locks") / str(chat), mode=0o600, thread_local=False)
+
+
+def _try_to_acquire(lock: FileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The SQL for phrases. Every query is limited to one chat."""

@@ -1,1 +1,0 @@
-"""One module for each kind of fault that `ranking.checks` looks for."""

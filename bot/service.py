@@ -1,0 +1,160 @@
+"""The one object through which Telegram and the command line reach Starling's features."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import asynccontextmanager
+
+from bot.accounts.access import Access, Permission
+from bot.accounts.chats import Chats
+from bot.accounts.fair_use import FairUse
+from bot.accounts.usage import Ledger
+from bot.engines.answers import Status
+from bot.engines.pool import Pool, open_pool
+from bot.exchange.exporting import FORMATS, Exporter, Selection
+from bot.exchange.importing import Importer
+from bot.glossary.editing import Entry, Glossary
+from bot.lexicon import learner as lexicon_learner
+from bot.lexicon.lookup import Lexicon, WordTranslation
+from bot.memory import bulk_changes
+from bot.memory.corpora import Corpora
+from bot.memory.erasure import Eraser
+from bot.memory.learners import Learner, Learners
+from bot.memory.picks import Picks
+from bot.notes import Note
+from bot.ranking.taste import learner as taste_learner
+from bot.records import MEMORY, OWNER, RULES, Candidate, Chat, Offer, Request
+from bot.rules import learner as rules_learner
+from bot.rules.rulebook import ListedRule, Rulebook
+from bot.settings import Settings
+from bot.speech import Transcriber
+from bot.storage.database import Database, open_database
+from bot.translation.back_translation import back_translate
+from bot.translation.offers import Offers
+from bot.translation.pipeline import Pipeline, Translation
+
+# Besides the service, the values that its features take and return.
+__all__ = [
+    "FORMATS",
+    "Entry",
+    "Exporter",
+    "ListedRule",
+    "Permission",
+    "Selection",
+    "Service",
+    "Status",
+    "Translation",
+    "WordTranslation",
+    "open_service",
+]
+
+# Everything that learns from a chat's phrases.
+LEARNERS: tuple[Learner, ...] = (taste_learner, rules_learner, lexicon_learner)
+
+MAX_TRANSLATIONS_AT_ONCE = 128
+
+
+class Service:
+    """Starling without a front end. It has an attribute for each feature.
+
+    Its own methods are those that span several features, or that count against a quota.
+    """
+
+    def __init__(
+        self, settings: Settings, database: Database, engines: Pool, access: Access, terminal: bool
+    ) -> None:
+        learners = Learners(database, LEARNERS)
+        self.settings = settings
+        self.database = database
+        self.engines = engines
+        self.access = access
+        self.chats = Chats(database, engines.names)
+        self.offers = Offers(database)
+        self.picks = Picks(database, learners)
+        self.corpora = Corpora(database)
+        self.glossary = Glossary(database)
+        self.rules = Rulebook(database)
+        self.lexicon = Lexicon(database)
+        self.importer = Importer(database, learners)
+        self.exporter = Exporter(database)
+        self.transcriber = Transcriber(settings)
+        self._terminal = terminal
+        self._pipeline = Pipeline(database, engines, wait_for_downloads=terminal)
+        self._eraser = Eraser(database, learners)
+        self._fair_use = FairUse(settings.fair_use)
+        self._translation_slots = asyncio.Semaphore(MAX_TRANSLATIONS_AT_ONCE)
+
+    async def translate(
+        self,
+        chat: Chat,
+        requests: Sequence[Request],
+        *,
+        user: int = OWNER,
+        sender: int | None = None,
+        own_rows: Collection[str] = (MEMORY, RULES),
+    ) -> list[Translation]:
+        """Translates one text into the language of each request, and ranks the results.
+
+        In the terminal it waits for every engine. Otherwise it returns as soon as a reply is
+        worth sending, and `Translation.rank_all` adds the late answers. The text counts against
+        the fair use of `sender`, a Telegram id.
+        """
+        self._charge(sender, len(requests[0].text))
+        async with self._translation_slots:
+            translations = [
+                await self._pipeline.start(chat, user, request, own_rows) for request in requests
+            ]
+            rank = Translation.rank_all if self._terminal else Translation.rank_early
+            await asyncio.gather(*map(rank, translations))
+        return translations
+
+    async def rank(
+        self,
+        chat: Chat,
+        request: Request,
+        candidates: Sequence[Candidate],
+        *,
+        user: int = OWNER,
+        own_rows: Collection[str] = (MEMORY, RULES),
+    ) -> Offer:
+        """Ranks the given candidates without asking any engine, and stores all rows as an offer."""
+        ranker = await self._pipeline.ranker(chat, user, request, own_rows)
+        disabled = chat.preferences.disabled
+        rows = await ranker.rank([each for each in candidates if each.engine not in disabled])
+        return await self.offers.add(chat, user, ranker.known.request, rows)
+
+    async def back_translate(
+        self, chat: Chat, offer: Offer, *, sender: int | None = None
+    ) -> list[str | None]:
+        """Returns each row in the source language, or None where no engine could translate it."""
+        self._charge(sender, sum(len(row.text) for row in offer.rows))
+        return await back_translate(self.engines, chat, offer, wait_for_downloads=self._terminal)
+
+    async def erase(self, chat: Chat, user: int | None = None) -> None:
+        """Erases one user's data in the chat or, without a user, all but the chat's preferences."""
+        self.engines.forget(chat.id)
+        await self._eraser.erase(chat.id, user)
+
+    async def clean_up(self) -> None:
+        """Deletes expired offers, and whatever crashed imports left behind."""
+        await self.offers.delete_expired()
+        await bulk_changes.roll_back_crashed_imports(self.database)
+
+    def _charge(self, sender: int | None, characters: int) -> None:
+        if sender is not None and sender not in self.access.operators:
+            self._fair_use.charge(sender, characters)
+
+
+@asynccontextmanager
+async def open_service(
+    settings: Settings, notify: Callable[[Note], None], *, terminal: bool
+) -> AsyncIterator[Service]:
+    """Opens the database and the engines. `notify` tells the operator when an engine fails.
+
+    In the `terminal`, downloads show their progress and a translation waits for them.
+    """
+    async with (
+        open_database(settings.data_dir) as database,
+        open_pool(settings, Ledger(database), notify, progress=terminal) as engines,
+    ):
+        access = await Access.load(settings, database)
+        yield Service(settings, database, engines, access, terminal)

@@ -1,0 +1,1 @@
+"""The SQLite database, its migrations, and worker processes for long jobs."""

@@ -1,0 +1,49 @@
+"""Reads all that a chat's corpus and glossary say about one text, in one transaction."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from bot.glossary import store as glossary
+from bot.memory.store import matches
+from bot.ranking.taste import store as tastes
+from bot.ranking.taste.model import Taste
+from bot.records import MEMORY, RULES, Chat, NearMatch, Phrase, Request
+from bot.rules import lookup as rules
+from bot.storage.database import Connection
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What a chat knows about one text. With it, ranking needs no further query."""
+
+    request: Request  # with the chat's formality and the glossary's terms
+    user: int
+    pinned: str | None
+    same_source: list[Phrase]
+    near_matches: list[NearMatch]
+    taste: Taste
+    rules: rules.Applicable | None
+
+
+def read(
+    db: Connection, chat: Chat, user: int, request: Request, own_rows: Collection[str]
+) -> Knowledge:
+    """Returns the chat's knowledge. `own_rows` names which of memory and rules may add rows."""
+    pair, text = request.pair, request.text
+    request = replace(
+        request,
+        formality=chat.preferences.formality,
+        terms=glossary.occurring(db, chat.id, pair, text),
+    )
+    same_source = []
+    if MEMORY in own_rows:
+        same_source = matches.same_source_for_user(db, chat.id, user, request)
+    return Knowledge(
+        request,
+        user,
+        chat.preferences.pinned,
+        same_source,
+        matches.nearest(db, chat.id, pair, text),
+        tastes.load(db, tastes.Owner.of(chat.id, pair, user)),
+        rules.applicable(db, chat.id, user, request) if RULES in own_rows else None,
+    )

@@ -1,0 +1,144 @@
+"""The steps from a text to ranked rows, which every front end goes through.
+
+1. Read what the chat knows about the text.
+2. Ask the engines.
+3. Add Starling's own candidates, from memory and rules.
+4. Check each row.
+5. Score the rows.
+6. Put them in order.
+
+Steps 3 to 6 run again when a late engine answers.
+"""
+
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
+
+from bot.checks.checker import Checker
+from bot.engines.answers import Answer, Job
+from bot.engines.pool import Pool
+from bot.memory import exact_matches
+from bot.memory.exact_matches import ExactMatch
+from bot.ranking import drafts, order, score
+from bot.records import Candidate, Chat, Kind, Request, Row
+from bot.storage.database import Database
+from bot.translation import knowledge, waiting
+from bot.translation.knowledge import Knowledge
+
+
+class Pipeline:
+    """Starts translations. If `wait_for_downloads`, an engine first fetches a missing model."""
+
+    def __init__(self, database: Database, engines: Pool, wait_for_downloads: bool) -> None:
+        self._database = database
+        self._engines = engines
+        self._wait_for_downloads = wait_for_downloads
+        self._ranking_lock = asyncio.Lock()
+
+    async def start(
+        self, chat: Chat, user: int, request: Request, own_rows: Collection[str]
+    ) -> "Translation":
+        """Reads the chat's knowledge and asks its engines, without waiting for their answers."""
+        ranker = await self.ranker(chat, user, request, own_rows)
+        examples = tuple(match.phrase for match in ranker.known.near_matches)
+        job = Job(ranker.known.request, chat.id, examples, chat.preferences.share_phrases)
+        engines = self._engines.allowed(chat.preferences)
+        answers = self._engines.ask(job, engines, self._wait_for_downloads)
+        return Translation(ranker, answers, self._ranking_lock)
+
+    async def ranker(
+        self, chat: Chat, user: int, request: Request, own_rows: Collection[str]
+    ) -> "Ranker":
+        """Reads the chat's knowledge, and returns what ranks the text's candidates with it."""
+        return Ranker(await self._database.read(knowledge.read, chat, user, request, own_rows))
+
+
+class Ranker:
+    """Turns the engines' candidates for one text into ranked rows."""
+
+    def __init__(self, known: Knowledge) -> None:
+        self.known = known
+        self._checker = Checker(known.request)
+
+    async def rank(self, candidates: Sequence[Candidate]) -> list[Row]:
+        """Returns a row for each wording, best first, with Starling's own among them."""
+        known = self.known
+        matches = exact_matches.choose(known.request, known.user, known.same_source, candidates)
+        rows = await self._check_score_and_order(matches, candidates)
+        if not known.rules:
+            return rows
+        # The rules edit the best engine's row, so that must be known before they can propose.
+        best = next((row.text for row in rows if row.kinds != {Kind.MEMORY}), None)
+        if proposals := known.rules.propose(known.request, best):
+            return await self._check_score_and_order(matches, [*candidates, *proposals])
+        return rows
+
+    async def _check_score_and_order(
+        self, matches: Sequence[ExactMatch], candidates: Sequence[Candidate]
+    ) -> list[Row]:
+        known = self.known
+        rows = drafts.merge(matches, candidates)
+        if not rows:
+            return []
+        problems = self._checker.check([row.text for row in rows])
+        scores = score.score_rows(rows, known.request, known.user, known.taste, known.near_matches)
+        return order.arrange(rows, problems, scores, known.pinned)
+
+
+class Translation:
+    """One text on its way through the engines. `rows` ranks the answers that have been awaited."""
+
+    def __init__(
+        self,
+        ranker: Ranker,
+        answers: Mapping[str, asyncio.Future[Answer]],
+        ranking_lock: asyncio.Lock,
+    ) -> None:
+        self.request = ranker.known.request
+        self.rows: list[Row] = []
+        self.waiting = list(answers)  # the engines whose answer is not among `rows` yet
+        self._ranker = ranker
+        self._answers = answers
+        self._ranking_lock = ranking_lock
+        self._started = asyncio.get_running_loop().time()
+        self._ranked_candidates: list[Candidate] | None = None
+
+    @property
+    def shortlist(self) -> list[Row]:
+        """The few rows that a reply shows."""
+        return order.shortlist(self.rows)
+
+    @property
+    def failures(self) -> list[Answer]:
+        """The answers of the engines that gave no translation."""
+        return [answer for answer in waiting.answered(self._answers) if not answer.texts]
+
+    async def rank_early(self) -> None:
+        """Ranks as soon as enough engines have answered and some row passes the checks."""
+        await waiting.for_enough_answers(self._answers, self._started, self._ranker.known.pinned)
+        # One ranking at each turn of the event loop, so that its reply is on its way before the
+        # next begins. Otherwise messages that came together would all be answered with the last.
+        async with self._ranking_lock:
+            await asyncio.sleep(0)
+        await self._rank()
+        while self.waiting and all(row.problems for row in self.rows):
+            awaited = [self._answers[engine] for engine in self.waiting]
+            await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
+            await self._rank()
+
+    async def rank_all(self, timeout: float | None = None) -> None:
+        """Ranks once every engine has answered or failed, or after `timeout` seconds."""
+        if pending := waiting.pending(self._answers):
+            await asyncio.wait(pending, timeout=timeout)
+        await self._rank()
+
+    async def _rank(self) -> None:
+        still_waiting = [engine for engine, answer in self._answers.items() if not answer.done()]
+        candidates = [
+            Candidate(text, answer.engine, rank)
+            for answer in waiting.answered(self._answers)
+            for rank, text in enumerate(answer.texts, 1)
+        ]
+        if candidates != self._ranked_candidates:
+            self.rows = await self._ranker.rank(candidates)
+            self._ranked_candidates = candidates
+        self.waiting = still_waiting

@@ -1,0 +1,75 @@
+"""The SQL for offers, which are kept for a week so that their buttons work."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.notes import Note
+from bot.records import Offer, Pair, Request, Row, Term
+from bot.storage.database import Connection
+
+KEPT_SECONDS = 7 * 24 * 3600
+
+_SELECT = "SELECT id, user, message, request, rows FROM offers"
+
+_to_json = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=lambda note: [note.template, note.values]
+).encode
+
+
+def add(
+    db: Connection, chat: int, user: int, message: int | None, request: Request, rows: Sequence[Row]
+) -> Offer:
+    asked = [request.text, request.pair, request.formality, request.terms, request.verbatim]
+    shown = [[row.text, row.labels, row.stars, row.problems, row.reasons] for row in rows]
+    cursor = db.execute(
+        "INSERT INTO offers (chat, user, message, created, request, rows) VALUES (?,?,?,?,?,?)",
+        (chat, user, message, time.time(), _to_json(asked), _to_json(shown)),
+    )
+    return Offer(cursor.lastrowid or 0, user, message, request, tuple(rows))
+
+
+def get(db: Connection, chat: int, offer_id: int) -> Offer | None:
+    found = db.execute(f"{_SELECT} WHERE chat = ? AND id = ?", (chat, offer_id)).fetchone()
+    return _offer(*found) if found else None
+
+
+def latest(db: Connection, chat: int) -> Offer | None:
+    found = db.execute(f"{_SELECT} WHERE chat = ? ORDER BY id DESC LIMIT 1", (chat,)).fetchone()
+    return _offer(*found) if found else None
+
+
+def delete_for_message(db: Connection, chat: int, message: int) -> None:
+    db.execute("DELETE FROM offers WHERE chat = ? AND message = ?", (chat, message))
+
+
+def delete_for_chat(db: Connection, chat: int) -> None:
+    db.execute("DELETE FROM offers WHERE chat = ?", (chat,))
+
+
+def delete_expired(db: Connection, now: float, limit: int) -> int:
+    """Deletes the expired among the `limit` oldest offers, and returns how many they were."""
+    return db.execute(
+        """
+        DELETE FROM offers WHERE created < ?
+        AND id IN (SELECT id FROM offers ORDER BY id LIMIT ?)
+        """,
+        (now - KEPT_SECONDS, limit),
+    ).rowcount
+
+
+def _offer(offer_id: int, user: int, message: int | None, asked: str, shown: str) -> Offer:
+    text, pair, formality, terms, verbatim = json.loads(asked)
+    request = Request(text, Pair(*pair), formality, tuple(map(Term._make, terms)), tuple(verbatim))
+    return Offer(offer_id, user, message, request, tuple(_row(*row) for row in json.loads(shown)))
+
+
+def _row(text: str, labels: list[str], stars: int, problems: list[Any], reasons: list[Any]) -> Row:
+    row = Row.from_labels(text, labels)
+    return replace(row, stars=stars, problems=_notes(problems), reasons=_notes(reasons))
+
+
+def _notes(stored: list[Any]) -> tuple[Note, ...]:
+    return tuple(Note(template, **values) for template, values in stored)
