@@ -1,7 +1,6 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.lexicon import extraction
 from bot.records import Pair, Phrase, Request
 from bot.rules import options, proposals, rewrites, training
 from bot.rules.options import Mark, Voice
@@ -42,7 +41,6 @@ def test_cutting_loses_nothing(text):
 def test_any_text_is_learned_and_no_variable_or_strange_number_is_proposed(pairs, more, engine):
     pairs += [(f"{source} {more}", f"{target} {more}") for source, target in pairs]
     phrases = [Phrase(PAIR, *pair, origin="edit", id=n) for n, pair in enumerate(pairs)]
-    extraction.extract([(phrase.id, phrase.source, phrase.target) for phrase in phrases])
     filed = {}
     for n, rule in enumerate(training.from_corpus(phrases, training.Method())):
         voice = Voice(Mark(0, n), tuple(" ".join(rule.source).split()), rule.target, True, "edit")
