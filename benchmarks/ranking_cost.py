@@ -1,140 +1,129 @@
-"""What ranking costs as a corpus grows, through the service and through `starling rank`.
+"""Measures what ranking and picking cost in a small and in a large corpus.
 
-    python benchmarks/ranking_cost.py DATA
+    python -m benchmarks.ranking_cost DATA
 
-DATA holds parallel/tatoeba.en-de.tsv.gz and replay/wmt22.en-de.jsonl.gz. Every chat has 1,000
-picks, which fill a taste, and imported pairs for the rest.
+Each chat has 1,000 picks, which fill a taste, and imported phrases for the rest.
 """
 
 import argparse
 import asyncio
 import gzip
-import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
 
-from bot.accounts import chats
-from bot.memory import picks
-from bot.memory.store import phrases
-from bot.ranking import order, ranker
-from bot.records import OWNER, Pair, Phrase, Request
-from bot.storage.database import open_database
-from bot.translation import brought
+from benchmarks.replay.client import start_rank
+from benchmarks.replay.streams import read_streams
+from benchmarks.replay.tables import print_table
+from bot.records import OWNER, Phrase, Row
+from tests import helpers
 
-PAIR = Pair("en", "de")
-SIZES = (1_000, 100_000)
-PICKS = 1_000
-TIMED = 300
-SHORT = 60  # letters
+CHAT = "benchmark"
+CORPUS_SIZES = (1_000, 100_000)
+STORED_PICKS = 1_000
+TIMED_MESSAGES = 200
+LONG_MESSAGE_LENGTHS = (4_000, 20_000)  # characters
+LONG_MESSAGE_REPEATS = 3
 
 
-class Timings(defaultdict):
-    def __init__(self):
-        super().__init__(list)
+class Timings:
+    """Collects how long each step took."""
+
+    def __init__(self) -> None:
+        self.milliseconds = defaultdict(list)
 
     @contextmanager
-    def of(self, label, clock=time.perf_counter):
-        start = clock()
+    def measure(self, step: str) -> Iterator[None]:
+        start = time.perf_counter()
         yield
-        self[label].append(1000 * (clock() - start))
+        self.milliseconds[step].append(1000 * (time.perf_counter() - start))
 
 
-def fill(db, chat, size, pairs, messages):
-    endless = ((f"{s} {n}", f"{t} {n}") if n else (s, t) for n in count() for s, t in pairs)
-    for source, target in islice(endless, size - PICKS):
-        phrases.add(db, chat.id, Phrase(PAIR, source, target))
-    for number, message in enumerate(messages):
-        shown = tuple(order.arrange(order.merge(message["candidates"], []), None))
-        chosen = shown[number % len(shown)].text
-        phrases.add(db, chat.id, Phrase(PAIR, message["source"], chosen, "use", shown=shown))
-
-
-def rank_alone(db, chat, message, timings, label):
-    request = Request(message["source"], PAIR)
-    with patch.object(order, "check"), timings.of(f"{label}, CPU", time.thread_time):
-        ranker.rank(request, message["candidates"], ranker.gather(db, chat, OWNER, request), None)
-
-
-def joined(messages, letters):
-    source = " ".join(message["source"] for message in messages)[:letters]
-    texts = {
-        engine: " ".join(message["candidates"][engine] for message in messages)[:letters]
-        for engine in messages[0]["candidates"]
-    }
-    return {"source": source, "candidates": texts}
-
-
-async def through_the_service(folder, size, pairs, messages, timings):
-    async with open_database(folder) as database:
-        chat = await chats.get(database, "a")
-        await database.write(fill, chat, size, pairs, messages[:PICKS])
-        with timings.of("Rebuilding the taste"):
-            await ranker.relearn(database, chat, PAIR)
-        await picks.relearn(database, chat, PAIR)
-        later = messages[PICKS:]
-        for message in later:
-            kind = "short" if len(message["source"]) <= SHORT else "longer"
-            label = f"Gather and rank without checks, a {kind} sentence"
-            await database.read(rank_alone, chat, message, timings, label)
-        for letters in (4_000, 20_000) * 3:
-            label = f"Gather and rank without checks, {letters:,} characters"
-            await database.read(rank_alone, chat, joined(later, letters), timings, label)
-        for message in later[:100]:
-            source, candidates = message["source"], message["candidates"]
-            offer = await brought.rank(database, chat, source, PAIR, candidates)
-            with timings.of("A pick"):
-                pick = await picks.use(database, chat, OWNER, offer, offer.rows[-1].text)
-            with timings.of("An undo"):
-                await picks.remove(database, chat, pick.id, OWNER)
-
-
-def through_the_command(folder, messages, timings):
-    with subprocess.Popen(
-        [sys.executable, "-m", "bot", "rank"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-        env=os.environ | {"STARLING_DATA_DIR": str(folder)},
-    ) as process:
-
-        def ask(line):
-            print(json.dumps(line), file=process.stdin, flush=True)
-            return json.loads(process.stdout.readline())
-
-        ask({})  # answered with an error once the program has started
-        for number, message in enumerate(messages):
-            label = "`starling rank`" + ("" if number else ", the first message after a restart")
-            with timings.of(label):
-                assert ask(message | {"chat": "a"})["ranked"]
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+def imported_phrases(data: Path, count: int) -> Iterator[Phrase]:
+    """Yields Tatoeba's sentences over and over. From the second round on, they are numbered."""
     with gzip.open(data / "parallel/tatoeba.en-de.tsv.gz", "rt", encoding="utf-8") as file:
-        pairs = [line.rstrip("\n").split("\t") for line in file][1:]
-    with gzip.open(data / "replay/wmt22.en-de.jsonl.gz", "rt", encoding="utf-8") as file:
-        messages = [json.loads(line) for line in file]
+        _header, *lines = file
+    for position, line in enumerate(islice(cycle(lines), count)):
+        source, target = line.rstrip("\n").split("\t")
+        round_number = position // len(lines)
+        suffix = f" {round_number}" if round_number else ""
+        yield Phrase(helpers.EN_DE, source + suffix, target + suffix)
 
-    columns = [Timings() for _ in SIZES]
-    for size, timings in zip(SIZES, columns, strict=True):
+
+def picks(messages: list[dict]) -> Iterator[Phrase]:
+    """Yields a pick for each message, taking the rows in turn."""
+    for number, message in enumerate(messages):
+        labels_by_text = defaultdict(list)
+        for label, text in message["candidates"].items():
+            labels_by_text[text].append(label)
+        shown = tuple(Row.from_labels(text, labels) for text, labels in labels_by_text.items())
+        chosen = shown[number % len(shown)]
+        yield Phrase(helpers.EN_DE, message["source"], chosen.text, "use", shown=shown)
+
+
+def long_message(messages: list[dict], length: int) -> tuple[str, dict[str, str]]:
+    """Returns the source and the candidates of many messages, joined and cut to that length."""
+    source = " ".join(message["source"] for message in messages)
+    candidates = {
+        label: " ".join(message["candidates"][label] for message in messages)[:length]
+        for label in messages[0]["candidates"]
+    }
+    return source[:length], candidates
+
+
+async def time_service(
+    folder: Path, corpus: list[Phrase], messages: list[dict], timings: Timings
+) -> None:
+    async with helpers.opened(folder) as service:
+        chat = await service.chats.get(CHAT)
+        await helpers.load(service, chat, corpus)
+        for message in messages[:TIMED_MESSAGES]:
+            with timings.measure("Ranking a sentence"):
+                offer = await helpers.rank(service, chat, message["source"], message["candidates"])
+            with timings.measure("A pick"):
+                pick = await service.picks.add(chat, OWNER, offer, offer.rows[-1].text)
+            with timings.measure("An undo"):
+                await service.picks.remove(chat, pick.id, OWNER)
+        for length in LONG_MESSAGE_LENGTHS:
+            for start in range(LONG_MESSAGE_REPEATS):
+                source, candidates = long_message(messages[start:], length)
+                with timings.measure(f"Ranking {length:,} characters"):
+                    await helpers.rank(service, chat, source, candidates)
+
+
+def time_command(folder: Path, messages: list[dict], timings: Timings) -> None:
+    first, *others = messages[-TIMED_MESSAGES:]
+    with start_rank(data_dir=folder / "data") as client:
+        client.wait_until_ready()
+        with timings.measure("`starling rank`, the first sentence after a restart"):
+            client.rank(CHAT, first, first["candidates"])
+        for message in others:
+            with timings.measure("`starling rank`, a sentence"):
+                client.rank(CHAT, message, message["candidates"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("benchmarks.ranking_cost", description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path, help="the data folder")
+    data = parser.parse_args().data
+    [stream] = read_streams(data, "wmt22.en-de")
+    picked, unseen = stream.messages[:STORED_PICKS], stream.messages[STORED_PICKS:]
+
+    medians = defaultdict(dict)
+    for size in CORPUS_SIZES:
+        corpus = [*imported_phrases(data, size - STORED_PICKS), *picks(picked)]
+        timings = Timings()
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(through_the_service(Path(folder), size, pairs, messages, timings))
-            through_the_command(folder, messages[-TIMED:], timings)
-    print("| Median ms, five candidates |", " | ".join(f"{size:,} pairs" for size in SIZES), "|")
-    print("|---" * (len(SIZES) + 1) + "|")
-    for label in columns[0]:
-        print(f"| {label} |", " | ".join(f"{median(c[label]):.2f}" for c in columns), "|")
+            asyncio.run(time_service(Path(folder), corpus, unseen, timings))
+            time_command(Path(folder), unseen, timings)
+        for step, milliseconds in timings.milliseconds.items():
+            medians[step][f"{size:,} phrases"] = median(milliseconds)
+    print_table("Median ms, five candidates", medians.items())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Replays real engines' translations through `starling rank`, to simulated users."""
