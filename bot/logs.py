@@ -1,24 +1,29 @@
-"""Logging that can't leak a token, a key or a user's text, at any level."""
+"""Sets up logging so that no level can leak a token, a key or a user's text."""
 
 import logging
 import traceback
 
 
-class _Discreet(logging.Formatter):
-    """Libraries log URLs and payloads, and exceptions quote their input: both are left out."""
+class _RedactingFormatter(logging.Formatter):
+    """Leaves out the text of libraries' records and of exceptions.
+
+    Libraries log URLs and payloads, and exceptions quote their input.
+    """
 
     def format(self, record: logging.LogRecord) -> str:
-        ours = record.name.partition(".")[0] == "bot"
-        message = record.getMessage() if ours else f"{record.name} ({record.funcName})"
+        package, _, _ = record.name.partition(".")
+        message = record.getMessage() if package == "bot" else f"{record.name} ({record.funcName})"
         line = f"{self.formatTime(record)} {record.levelname} {message}"
-        if record.exc_info and (error := record.exc_info[1]):
+        _, error, _ = record.exc_info or (None, None, None)
+        if error:
             frames = "".join(traceback.format_tb(error.__traceback__))
             line += f"\n{frames}{type(error).__name__}"
         return line
 
 
 def configure(level: str) -> None:
+    """Logs to standard error: Starling's records from `level` up, and libraries' errors."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet())
+    handler.setFormatter(_RedactingFormatter())
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level.upper())

@@ -1,9 +1,9 @@
-"""The operator's settings, from the environment or `.env`. `.env.example` explains each."""
+"""Reads the operator's settings from the environment and `.env`. `.env.example` explains each."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, cast
 
 from dotenv import dotenv_values
 from platformdirs import user_cache_path, user_data_path
@@ -19,42 +19,53 @@ from pydantic import (
     ValidationError,
     field_validator,
 )
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode
 
 from bot.errors import StarlingError
 from bot.text import languages
 
 PREFIX = "STARLING_"
 
-Model = TypeVar("Model", bound=BaseModel)
+SettingsModel = TypeVar("SettingsModel", bound=BaseModel)
+Item = TypeVar("Item")
 
-CommaSeparated = BeforeValidator(
-    lambda value: value.replace(",", " ").split() if isinstance(value, str) else value
-)
-Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
+
+def _split_list(value: str) -> list[str]:
+    return value.replace(",", " ").split()
+
+
+def _normalise_url(url: str) -> str:
+    return str(HttpUrl(url)).rstrip("/")
+
+
+# Items with commas or spaces between them. Without `NoDecode`, they would be read as JSON.
+CommaSeparated = Annotated[Item, NoDecode, BeforeValidator(_split_list)]
+Url = Annotated[str, AfterValidator(_normalise_url)]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Port = Annotated[int, Field(ge=0, le=65535)]
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
 
 class Settings(BaseModel, frozen=True):
+    """The general settings. Each field comes from the variable `STARLING_<FIELD>`."""
+
     token: SecretStr | None = None
-    admins: Annotated[frozenset[int], CommaSeparated] = frozenset()
+    admins: CommaSeparated[frozenset[int]] = frozenset()
     access: Literal["private", "public"] = "private"
-    languages: Annotated[tuple[str, ...], CommaSeparated] = ()
+    languages: CommaSeparated[tuple[str, ...]] = ()
     data_dir: Folder = Field(default_factory=lambda: user_data_path("starling"))
     models_dir: Folder = Field(default_factory=lambda: user_cache_path("starling"))
-    engines: Annotated[tuple[str, ...] | None, CommaSeparated] = None
+    engines: CommaSeparated[tuple[str, ...] | None] = None
     telegram_url: Url = "https://api.telegram.org"
     send_rate: PositiveFloat = 30
     fair_use: NonNegativeInt = 100_000
-    log_level: Annotated[
-        Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
-    ] = "info"
-    # Every STARLING_ variable, for the parts that have settings of their own.
-    variables: Mapping[str, str] = Field(default_factory=dict, repr=False)
+    log_level: LogLevel = "info"
+    # Every STARLING_ variable that is set, for `section` to read.
+    variables: Annotated[Mapping[str, str], NoDecode] = Field(default_factory=dict, repr=False)
 
     @field_validator("languages")
     @classmethod
-    def _known_languages(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+    def _parse_languages(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         try:
             tags = tuple(dict.fromkeys(map(languages.parse, names)))
         except StarlingError as error:
@@ -63,41 +74,57 @@ class Settings(BaseModel, frozen=True):
             raise ValueError("give two different languages, such as en,de")
         return tags
 
-    def section(self, model: type[Model], name: str) -> Model:
-        """The settings named `STARLING_<name>_<field>`."""
-        return _validate(model, self.variables, f"{PREFIX}{name.upper()}_")
+    def section(self, model: type[SettingsModel], name: str) -> SettingsModel:
+        """Returns one engine's or feature's settings, from `STARLING_<NAME>_<FIELD>`."""
+        return _parse(model, self.variables, prefix=variable_name(name, ""))
+
+
+def variable_name(section: str, field: str) -> str:
+    """Returns the name of a setting's environment variable, such as `STARLING_DEEPL_KEY`."""
+    return f"{PREFIX}{section}_{field}".upper()
 
 
 def load(environment: Mapping[str, str] | None = None) -> Settings:
-    """Reads `environment`; by default the process's own, over `.env` in the working folder."""
+    """Returns the settings in `environment`. A blank variable counts as unset.
+
+    The default is the process's environment, and then `.env` in the working folder.
+    """
     if environment is None:
-        try:
-            # utf-8-sig, since Notepad starts a file with a byte order mark.
-            file = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
-        except UnicodeDecodeError:
-            raise StarlingError("The file .env is not UTF-8. Save it as UTF-8.") from None
-        except OSError as error:
-            raise StarlingError(
-                ".env can't be read: {cause}.", cause=error.strerror or ""
-            ) from None
-        environment = {name: value or "" for name, value in file.items()} | dict(os.environ)
+        environment = {**_read_env_file(), **os.environ}
     variables = {
         name: value.strip()
         for name, value in environment.items()
         if name.startswith(PREFIX) and value.strip()
     }
-    return _validate(Settings, variables, PREFIX).model_copy(update={"variables": variables})
+    settings = _parse(Settings, variables, PREFIX)
+    return settings.model_copy(update={"variables": variables})
 
 
-def _validate(model: type[Model], variables: Mapping[str, str], prefix: str) -> Model:
-    names = {field: prefix + field.upper() for field in model.model_fields}
+def _read_env_file() -> dict[str, str]:
+    # The reader in pydantic-settings always expands `${NAME}`, which would corrupt such a key.
     try:
-        return model(**{f: variables[name] for f, name in names.items() if name in variables})
+        # Notepad starts a file with a byte order mark, which utf-8-sig skips.
+        values = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+    except UnicodeDecodeError:
+        raise StarlingError("The file .env is not UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        raise StarlingError(".env can't be read: {cause}.", cause=error.strerror or "") from None
+    return {name: value or "" for name, value in values.items()}
+
+
+def _parse(model: type[SettingsModel], variables: Mapping[str, str], prefix: str) -> SettingsModel:
+    """Fills the model from the variables, or raises a StarlingError that names an invalid one."""
+    # The source is used directly, since a `BaseSettings` would always read `os.environ` too.
+    source = EnvSettingsSource(cast(type[BaseSettings], model), env_prefix=prefix)
+    source.env_vars = {name.lower(): value for name, value in variables.items()}
+    try:
+        return model.model_validate(source())
     except ValidationError as error:
-        first = error.errors()[0]
-        # The value stays out of the message: it may be a key.
+        first_error = error.errors()[0]
+        field = str(first_error["loc"][0])
+        # The value stays out of the message, since it may be a key.
         raise StarlingError(
             "{setting} is not valid: {cause}",
-            setting=names[str(first["loc"][0])],
-            cause=first["msg"].removeprefix("Value error, "),
+            setting=prefix + field.upper(),
+            cause=first_error["msg"].removeprefix("Value error, "),
         ) from None

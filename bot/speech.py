@@ -1,4 +1,4 @@
-"""Speech to text on this machine, with faster-whisper."""
+"""Transcribes voice notes on this machine, with Whisper (Radford et al., 2022)."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,46 +11,54 @@ from typing import Any
 from pydantic import BaseModel, PositiveInt
 
 from bot.errors import StarlingError
-from bot.settings import Settings
+from bot.settings import Settings, variable_name
 from bot.text.languages import base
 
 SAMPLE_RATE = 16_000
-# How sure Whisper must be of a language that is not one of the chat's.
-THIRD_LANGUAGE = 0.9
+# How probable a language that is not one of the chat's must be, to be accepted.
+UNEXPECTED_LANGUAGE_THRESHOLD = 0.9
+
+_WHISPER_CODES = {"nb": "no", "fil": "tl"}  # where they differ from Starling's
 
 
-class Voice(BaseModel):
-    model: str = "small"
-    seconds: PositiveInt = 120
+class VoiceSettings(BaseModel):
+    """The settings named `STARLING_VOICE_<FIELD>`."""
+
+    model: str = "small"  # a faster-whisper model's name, or a folder
+    seconds: PositiveInt = 120  # of the longest voice note that is accepted
 
 
 class Transcriber:
+    """Turns speech into text with faster-whisper, an optional extra that is loaded on first use."""
+
     def __init__(self, settings: Settings) -> None:
-        self._voice = settings.section(Voice, "voice")
+        self._settings = settings.section(VoiceSettings, "voice")
         self._folder = settings.models_dir / "whisper"
-        # One note at a time: the model uses every core.
-        self._worker = ThreadPoolExecutor(1, "whisper")
+        # One voice note at a time, since the model uses every core.
+        self._thread = ThreadPoolExecutor(1, "whisper")
 
     def admit(self, seconds: float) -> None:
-        """Refuses what can't be transcribed, before it is downloaded."""
+        """Raises a StarlingError if voice notes are off, or if one of this length is too long."""
         if not find_spec("faster_whisper"):
             raise StarlingError(
                 "Voice notes are off. The operator can switch them on with: {command}",
                 command="make run EXTRAS=voice",
             )
-        if seconds > self._voice.seconds:
+        if seconds > self._settings.seconds:
             raise StarlingError(
                 "That voice note is too long: the limit is {limit} seconds.",
-                limit=self._voice.seconds,
+                limit=self._settings.seconds,
             )
 
     async def transcribe(self, path: Path, languages: Sequence[str]) -> str:
+        """Returns the words in an audio file. `languages` are those that the chat uses."""
         loop = asyncio.get_running_loop()
-        if text := await loop.run_in_executor(self._worker, self._transcribe, path, languages):
-            return text
-        raise StarlingError("I heard no words in that voice note.")
+        text = await loop.run_in_executor(self._thread, self._run_model, path, languages)
+        if not text:
+            raise StarlingError("I heard no words in that voice note.")
+        return text
 
-    def _transcribe(self, path: Path, languages: Sequence[str]) -> str:
+    def _run_model(self, path: Path, languages: Sequence[str]) -> str:
         from av import FFmpegError
         from faster_whisper import decode_audio
 
@@ -58,23 +66,28 @@ class Transcriber:
             audio = decode_audio(str(path), SAMPLE_RATE)
         except (FFmpegError, IndexError):
             raise StarlingError("That voice note can't be played.") from None
-        # The length in the message is only what the sender's app claims.
+        # The length that Telegram reports is only what the sender's app claims.
         self.admit(len(audio) // SAMPLE_RATE)
         parts, _ = self._model.transcribe(
             audio,
-            language=self._language(audio, languages),
+            language=self._detect_language(audio, languages),
             vad_filter=True,  # Whisper invents words for silence
             condition_on_previous_text=False,
         )
         return "".join(part.text for part in parts).strip()
 
-    def _language(self, audio: Any, languages: Sequence[str]) -> str:
+    def _detect_language(self, audio: Any, languages: Sequence[str]) -> str:
+        """Returns the likeliest of the chat's languages, unless Whisper is sure of another."""
         if not self._model.model.is_multilingual:
             return "en"
-        likeliest, certainty, ranked = self._model.detect_language(audio)
-        expected = {{"nb": "no", "fil": "tl"}.get(base(tag), base(tag)) for tag in languages}
-        within = (language for language, _ in ranked if language in expected)
-        return str(likeliest if certainty > THIRD_LANGUAGE else next(within, likeliest))
+        likeliest, probability, ranking = self._model.detect_language(audio)
+        if probability > UNEXPECTED_LANGUAGE_THRESHOLD:
+            return str(likeliest)
+        expected = {_WHISPER_CODES.get(language, language) for language in map(base, languages)}
+        for code, _ in ranking:
+            if code in expected:
+                return str(code)
+        return str(likeliest)
 
     @cached_property
     def _model(self) -> Any:
@@ -82,10 +95,10 @@ class Transcriber:
 
         try:
             return WhisperModel(
-                self._voice.model, "cpu", compute_type="int8", download_root=str(self._folder)
+                self._settings.model, "cpu", compute_type="int8", download_root=str(self._folder)
             )
         except Exception as error:  # the hub, the disk and CTranslate2 share no error class
             raise StarlingError(
                 "The speech model could not be loaded. The operator should check {setting}.",
-                setting="STARLING_VOICE_MODEL",
+                setting=variable_name("voice", "model"),
             ) from error

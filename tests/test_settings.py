@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from bot import settings
-from bot.speech import Voice
+from bot.errors import StarlingError
+from bot.speech import VoiceSettings
 from bot.telegram.monitor import Monitor
 from bot.telegram.receiving import Webhook
 
@@ -22,13 +23,46 @@ def test_a_file_from_notepad_is_read_and_the_environment_wins(tmp_path, monkeypa
     assert (loaded.languages, loaded.admins, loaded.send_rate) == (("en", "pt-BR"), {1, 2}, 7)
 
 
+def test_values_in_the_file_are_literal_and_a_blank_variable_unsets_one(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("STARLING_TOKEN=a${HOME}b\nSTARLING_SEND_RATE=5\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("STARLING_SEND_RATE", " ")
+
+    loaded = settings.load()
+
+    assert (loaded.token.get_secret_value(), loaded.send_rate) == ("a${HOME}b", 30)
+
+
+def test_a_given_mapping_replaces_the_environment(monkeypatch):
+    monkeypatch.setenv("STARLING_ACCESS", "public")
+    monkeypatch.setenv("STARLING_VOICE_MODEL", "tiny")
+
+    loaded = settings.load({"STARLING_VOICE_SECONDS": "5"})
+
+    assert loaded.access == "private"
+    assert loaded.section(VoiceSettings, "voice") == VoiceSettings(seconds=5)
+
+
+@pytest.mark.parametrize("name", ["ADMINS", "ACCESS", "TELEGRAM_URL", "VOICE_SECONDS"])
+def test_an_error_names_the_variable_and_not_its_value(name):
+    with pytest.raises(StarlingError, match=f"STARLING_{name} is not valid") as raised:
+        settings.load({f"STARLING_{name}": "hush"}).section(VoiceSettings, "voice")
+
+    assert "hush" not in str(raised.value)
+
+
 def test_secrets_stay_out_of_the_settings_repr():
     assert "hush" not in repr(settings.load({"STARLING_TOKEN": "hush", "STARLING_LLM_KEY": "hush"}))
 
 
 @pytest.mark.parametrize(
     ("prefix", "model"),
-    [("", settings.Settings), ("WEBHOOK_", Webhook), ("MONITOR_", Monitor), ("VOICE_", Voice)],
+    [
+        ("", settings.Settings),
+        ("WEBHOOK_", Webhook),
+        ("MONITOR_", Monitor),
+        ("VOICE_", VoiceSettings),
+    ],
 )
 def test_the_example_explains_every_setting(prefix, model):
     names = {

@@ -1,4 +1,4 @@
-"""The real openai/whisper-tiny as a CTranslate2 model, and real speech for it to hear."""
+"""Converts the real openai/whisper-tiny for CTranslate2, and synthesises speech to transcribe."""
 
 import json
 import shutil
@@ -16,14 +16,17 @@ from tokenizers import Tokenizer
 
 
 class Module:
-    """Looks enough like a PyTorch module for CTranslate2's converter, which spares us PyTorch."""
+    """Imitates a PyTorch module, so that CTranslate2's converter runs without PyTorch."""
 
     bias = None
 
     def __init__(self, tensors):
         for name in {key.partition(".")[0] for key in tensors}:
+            prefix = f"{name}."
             inside = {
-                k.partition(".")[2]: v for k, v in tensors.items() if k.startswith(f"{name}.")
+                key.removeprefix(prefix): tensor
+                for key, tensor in tensors.items()
+                if key.startswith(prefix)
             }
             setattr(self, name, Module(inside) if inside else tensors[name])
 
@@ -32,6 +35,8 @@ class Module:
 
 
 class Loader(WhisperLoader):
+    """CTranslate2's Whisper converter, without its check for PyTorch's layer classes."""
+
     def set_linear(self, spec, module):
         spec.weight = module.weight
         if module.bias is not None:
@@ -39,8 +44,10 @@ class Loader(WhisperLoader):
 
 
 def convert(folder):
+    """Writes the converted model and its tokeniser into the folder."""
     source = Path(snapshot_download("openai/whisper-tiny"))
-    model, loader = Module(load_file(source / "model.safetensors")), Loader()
+    model = Module(load_file(source / "model.safetensors"))
+    loader = Loader()
     for name in ("config", "generation_config"):
         setattr(model, name, SimpleNamespace(**json.loads((source / f"{name}.json").read_bytes())))
     model.proj_out = model.model.decoder.embed_tokens
@@ -55,9 +62,10 @@ def convert(folder):
 
 
 def voice_note(text):
-    """Opus in Ogg, as Telegram's apps record it."""
+    """Returns the spoken text as Opus in Ogg, the format that Telegram's apps record."""
     command = ["espeak-ng", "-v", "en-us", "-s", "140", "--stdout", text]
-    wave, note = subprocess.run(command, capture_output=True, check=True).stdout, BytesIO()
+    wave = subprocess.run(command, capture_output=True, check=True).stdout
+    note = BytesIO()
     with av.open(BytesIO(wave)) as spoken, av.open(note, "w", "ogg") as packed:
         stream = packed.add_stream("libopus", 48_000)
         for frame in [*spoken.decode(audio=0), None]:
