@@ -1,4 +1,4 @@
-"""What batching across chats gains, with the real t5 model behind the real pool.
+"""Measures what batching across chats gains, with the real t5 model behind the real pool.
 
 python benchmarks/local_models.py DATA
 """
@@ -22,7 +22,7 @@ from bot.engines.pool import open_pool
 from bot.records import Pair, Request
 from bot.storage.database import open_database
 
-# With one request in flight, no two messages can share a call.
+# With one call at a time, no two messages can share a call.
 ONE_CALL_EACH = {"STARLING_T5_CONCURRENCY": "1"}
 MODES = {
     "lone messages, one call each": (ONE_CALL_EACH, False),
@@ -33,7 +33,7 @@ MODES = {
 
 
 def messages(path, count):
-    """Distinct texts, so that the cache plays no part, with their references."""
+    """Returns sources with their references. They are distinct, so the cache plays no part."""
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
     distinct = {row["source"]: next(iter(row["references"].values())) for row in rows}
@@ -42,6 +42,7 @@ def messages(path, count):
 
 @asynccontextmanager
 async def translator(variables):
+    """Yields a function that returns t5's translation of a text, and the seconds it took."""
     loaded = settings.load({"STARLING_ENGINES": "t5", "STARLING_T5_DEADLINE": "3600"} | variables)
     with tempfile.TemporaryDirectory() as folder:
         async with (
@@ -52,7 +53,7 @@ async def translator(variables):
             async def translate(chat, text):
                 started = time.perf_counter()
                 job = Job(Request(text, Pair("en", "de")), chat)
-                answer = await pool.ask(job, ["t5"], patient=True)["t5"]
+                answer = await pool.ask(job, ["t5"], wait_for_downloads=True)["t5"]
                 if answer.failure:
                     raise SystemExit(answer.failure)
                 return answer.texts[0], time.perf_counter() - started
@@ -62,14 +63,25 @@ async def translator(variables):
 
 
 async def measure(sample, variables, at_once):
+    """Returns messages a second, CPU ms for each, the median wait in ms, and chrF."""
     async with translator(variables) as translate:
         calls = [translate(chat, source) for chat, (source, _) in enumerate(sample)]
-        wall, cpu = time.perf_counter(), time.process_time()
-        results = await asyncio.gather(*calls) if at_once else [await call for call in calls]
-        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        started = time.perf_counter()
+        cpu_started = time.process_time()
+        if at_once:
+            results = await asyncio.gather(*calls)
+        else:
+            results = [await call for call in calls]
+        seconds = time.perf_counter() - started
+        cpu_seconds = time.process_time() - cpu_started
     texts, waits = zip(*results, strict=True)
-    chrf = sacrebleu.corpus_chrf(texts, [[reference for _, reference in sample]]).score
-    return len(sample) / wall, 1000 * cpu / len(sample), 1000 * statistics.median(waits), chrf
+    references = [reference for _, reference in sample]
+    return (
+        len(sample) / seconds,
+        1000 * cpu_seconds / len(sample),
+        1000 * statistics.median(waits),
+        sacrebleu.corpus_chrf(texts, [references]).score,
+    )
 
 
 async def main():
@@ -81,8 +93,8 @@ async def main():
     sample = messages(arguments.data / f"replay/{arguments.stream}.jsonl.gz", arguments.messages)
     print(f"| {len(sample)} messages | A second | CPU ms each | Median wait, ms | chrF |")
     print("|---|---|---|---|---|")
-    for name, mode in MODES.items():
-        rate, cpu, wait, chrf = await measure(sample, *mode)
+    for name, (variables, at_once) in MODES.items():
+        rate, cpu, wait, chrf = await measure(sample, variables, at_once)
         print(f"| {name} | {rate:.1f} | {cpu:.0f} | {wait:.0f} | {chrf:.1f} |", flush=True)
 
 

@@ -1,1 +1,1 @@
-"""Translation engines, one module each, and the pool that asks them."""
+"""The translation engines, one module each, and the pool that asks them all."""

@@ -1,7 +1,6 @@
-"""What the pool is asked, and what it answers."""
+"""The values that pass between the engine pool and its callers."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from bot.notes import Note
 from bot.records import Phrase, Request
@@ -9,26 +8,28 @@ from bot.records import Phrase, Request
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """A request to translate, with what the engines may know about its chat."""
+
     request: Request
     chat: int
-    examples: tuple[Phrase, ...] = ()  # the chat's nearest stored pairs, most alike first
-    share_examples: bool = False  # the chat lets them go to a third party
+    examples: tuple[Phrase, ...] = ()  # the chat's near matches, the most similar first
+    share_examples: bool = False  # whether the chat lets them go to a third party
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """An engine's hypotheses, best first; or none, and why."""
+    """One engine's hypotheses, best first. If there are none, `failure` says why."""
 
     engine: str
     texts: tuple[str, ...] = ()
     failure: Note | None = None
-    skipped: bool = False  # it lacks the language pair, which is no fault
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
+    """Whether an engine can translate a pair right now, and how fast it has been."""
+
     engine: str
-    third_party: bool  # text leaves the operator's own machines
-    state: Literal["ready", "preparing", "resting", "unsupported"]
-    detail: Note | None = None  # why it is not ready
-    seconds: float | None = None  # its usual time to answer, once known
+    third_party: bool  # whether text leaves the operator's own machines
+    detail: Note | None = None  # why it can't translate, or None if it is ready
+    seconds: float | None = None  # its average time to answer, once it has answered

@@ -1,73 +1,82 @@
-"""An engine's characters for the month, taken from the shared ledger a block at a time."""
+"""Limits the characters that are sent to an engine in a calendar month."""
 
 import asyncio
 import time
-from typing import Protocol
 
+from bot.accounts.usage import Ledger
 from bot.engines.faults import Cause, Fault
 from bot.errors import StarlingError
 
 DEFAULT_CHARACTERS = 500_000  # DeepL's free allowance
-MAX_BLOCK = 50_000
-BLOCKS = 250  # a killed process forfeits the rest of one block
-RECHECK_SECONDS = 60  # another process may give characters back
-
-
-class Ledger(Protocol):
-    """Characters taken, by engine and month (`2027-01`), over all processes."""
-
-    async def reserve(self, engine: str, month: str, wanted: int, limit: int) -> int:
-        """Takes as many of `wanted` as stay within `limit`, and says how many."""
-
-    async def release(self, engine: str, month: str, unused: int) -> None: ...
+# Blocks are small because a killed process loses what is left of its block.
+BLOCKS_PER_BUDGET = 250
+MAX_BLOCK_CHARACTERS = 50_000
+# An exhausted ledger is asked again after this, since another process may give characters back.
+RECHECK_SECONDS = 60
 
 
 class Budget:
+    """One process's access to an engine's monthly characters.
+
+    It reserves them from the shared ledger in blocks, so that most messages cost no write.
+    """
+
     def __init__(self, engine: str, limit: int, ledger: Ledger) -> None:
         self._engine = engine
         self._limit = limit
         self._ledger = ledger
+        self._block_size = min(limit // BLOCKS_PER_BUDGET, MAX_BLOCK_CHARACTERS)
         self._month = _this_month()
-        self._held = 0
-        self._dry_until = 0.0
-        self._refused = False
-        self._reserving = asyncio.Lock()
+        self._reserved = 0
+        self._recheck_at = 0.0
+        self._refused_last = False
+        self._ledger_lock = asyncio.Lock()
 
     @property
     def is_spent(self) -> bool:
-        return self._refused and self._month == _this_month()
+        """Whether the latest attempt to spend in this month was refused."""
+        return self._refused_last and self._month == _this_month()
 
     async def spend(self, characters: int) -> None:
-        """Counts the characters before they are sent, so a crash never hides a cost."""
-        if (month := _this_month()) != self._month:
-            self._month, self._held, self._dry_until = month, 0, 0
-        if self._held < characters:
-            async with self._reserving:
+        """Counts the characters, or raises a Fault if too few are left.
+
+        Call it before sending them, so that a crash never hides a cost.
+        """
+        month = _this_month()
+        if month != self._month:
+            self._month = month
+            self._reserved = 0
+            self._recheck_at = 0
+        if self._reserved < characters:
+            async with self._ledger_lock:
                 await self._reserve(characters)
-        self._refused = self._held < characters
-        if self._refused:
+        self._refused_last = self._reserved < characters
+        if self._refused_last:
             raise Fault(Cause.BUDGET)
-        self._held -= characters
+        self._reserved -= characters
 
     def refund(self, characters: int) -> None:
-        self._held += characters
+        """Takes back characters that the service did not charge for."""
+        self._reserved += characters
 
-    async def close(self) -> None:
-        unused, self._held = self._held, 0
+    async def release_unused(self) -> None:
+        """Gives the reserved characters back to the ledger."""
+        unused = self._reserved
+        self._reserved = 0
         if unused:
             await self._ledger.release(self._engine, self._month, unused)
 
     async def _reserve(self, characters: int) -> None:
-        # Other messages go on spending what is held while the ledger is asked.
-        while self._held < characters and time.monotonic() >= self._dry_until:
-            wanted = max(characters, min(self._limit // BLOCKS, MAX_BLOCK))
+        # This is a loop because other messages go on spending while the ledger is asked.
+        while self._reserved < characters and time.monotonic() >= self._recheck_at:
+            wanted = max(characters, self._block_size)
             try:
                 granted = await self._ledger.reserve(self._engine, self._month, wanted, self._limit)
             except StarlingError:
                 raise Fault(Cause.STORAGE) from None
-            self._held += granted
+            self._reserved += granted
             if granted < wanted:
-                self._dry_until = time.monotonic() + RECHECK_SECONDS
+                self._recheck_at = time.monotonic() + RECHECK_SECONDS
 
 
 def _this_month() -> str:

@@ -1,30 +1,36 @@
-"""Why an engine gave no answer, divided by what Starling does about it."""
+"""The reasons why an engine gives no answer, and the sentence that explains each."""
 
 from enum import StrEnum, auto
 
 from bot.notes import Note
+from bot.settings import variable_name
 
 
 class Cause(StrEnum):
-    KEY = auto()
-    SETUP = auto()  # a wrong address or model name
-    QUOTA = auto()
-    BUDGET = auto()
-    RATE = auto()
-    UNAVAILABLE = auto()
-    SLOW = auto()
-    MALFORMED = auto()
-    DECLINED = auto()  # this text only; the engine is well
-    BUSY = auto()
-    UNSUPPORTED = auto()
-    PREPARING = auto()
-    DOWNLOAD = auto()
-    DAMAGED = auto()  # a model on disk
-    STORAGE = auto()
+    """Why an engine gave no answer. The values are also labels in the metrics."""
+
+    KEY = auto()  # the service refused the key
+    SETUP = auto()  # the address or the model name is wrong
+    QUOTA = auto()  # the account at the service is used up
+    BUDGET = auto()  # Starling's own monthly limit is used up
+    RATE = auto()  # the service asks for fewer requests
+    UNAVAILABLE = auto()  # the service is down or can't be reached
+    SLOW = auto()  # the engine missed its deadline
+    MALFORMED = auto()  # the response contains no usable translation
+    DECLINED = auto()  # the engine works, but refused this text
+    BUSY = auto()  # too many messages are waiting for the engine
+    UNSUPPORTED = auto()  # the engine lacks the language pair
+    PREPARING = auto()  # the model is still being downloaded
+    DOWNLOAD = auto()  # the model's download failed
+    DAMAGED = auto()  # the model on disk can't be loaded
+    STORAGE = auto()  # the disk or the database failed
 
 
 class Fault(Exception):
-    """Holds nothing that a service wrote, since that may repeat a key or the user's text."""
+    """An engine's failure to answer. `retry_after` is how many seconds the service asks to wait.
+
+    It never holds the service's own words, since those may repeat a key or the user's text.
+    """
 
     def __init__(self, cause: Cause, retry_after: float | None = None) -> None:
         super().__init__(cause)
@@ -33,17 +39,19 @@ class Fault(Exception):
 
 
 def explain(cause: Cause, engine: str) -> Note:
-    prefix = f"STARLING_{engine.upper()}"
+    """Returns a sentence that says what went wrong and what to do about it."""
     match cause:
         case Cause.KEY:
             return Note(
-                "{engine} refused the key. Check {setting}.", engine=engine, setting=f"{prefix}_KEY"
+                "{engine} refused the key. Check {setting}.",
+                engine=engine,
+                setting=variable_name(engine, "key"),
             )
         case Cause.SETUP:
             return Note(
                 "{engine} is not set up right. Check the settings {setting}.",
                 engine=engine,
-                setting=f"{prefix}_*",
+                setting=variable_name(engine, "*"),
             )
         case Cause.QUOTA:
             return Note("{engine} has used up its quota. Check the account.", engine=engine)
@@ -51,7 +59,7 @@ def explain(cause: Cause, engine: str) -> Note:
             return Note(
                 "{engine} has used up this month's budget. Raise {setting}.",
                 engine=engine,
-                setting=f"{prefix}_BUDGET",
+                setting=variable_name(engine, "budget"),
             )
         case Cause.RATE | Cause.BUSY:
             return Note("{engine} has too many requests. Try again shortly.", engine=engine)
@@ -59,7 +67,7 @@ def explain(cause: Cause, engine: str) -> Note:
             return Note(
                 "{engine} is down or can't be reached. Try again later, or check {setting}.",
                 engine=engine,
-                setting=f"{prefix}_URL",
+                setting=variable_name(engine, "url"),
             )
         case Cause.SLOW:
             return Note("{engine} did not answer in time. Try again later.", engine=engine)

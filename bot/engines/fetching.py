@@ -1,110 +1,101 @@
-"""Downloads that run once, in the background, however many messages wait for them."""
+"""Fetches each model and language list once, in the background, however many messages need it."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from bot.engines.faults import Cause, Fault
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-BRIEF_SECONDS = 1.5  # from a download's start: a later message does not wait at all
+# How long after its start a fetch may delay messages. Later messages don't wait for it at all.
+SHORT_WAIT_SECONDS = 1.5
 RETRY_SECONDS = 60
 
-Key = tuple[str, str]  # the engine, and what it fetches
-Report = Callable[[int, int | None], None]  # bytes so far, and in all
+Fetch = Callable[[], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
 
+class FetchKey(NamedTuple):
+    """Identifies something that an engine fetches."""
+
+    engine: str
+    item: str
+
+
 @dataclass(slots=True)
-class _Attempt:
+class _FetchState:
     task: asyncio.Task[None]
     started: float
-    failure: Cause | None = None  # of the latest try that ended
+    failure: Cause | None = None  # of the latest try that has ended
     retry_at: float = 0
 
 
 class Fetcher:
-    def __init__(self, show_progress: bool) -> None:
-        self._attempts: dict[Key, _Attempt] = {}
-        self._show_progress = show_progress
-        self._bars: Progress | None = None
+    """Runs the engines' fetches, and remembers how each one ended."""
 
-    def start(self, key: Key, work: Callable[[], Awaitable[None]]) -> None:
-        """Unless it has succeeded, is running, or failed a moment ago."""
+    def __init__(self) -> None:
+        self._states: dict[FetchKey, _FetchState] = {}
+
+    def start(self, key: FetchKey, fetch: Fetch) -> None:
+        """Starts the fetch, unless it has succeeded, is running, or has failed recently."""
         now = time.monotonic()
-        if not (attempt := self._attempts.get(key)):
-            self._attempts[key] = _Attempt(asyncio.create_task(self._run(key, work)), now)
-        elif attempt.failure and attempt.task.done() and now >= attempt.retry_at:
-            attempt.task = asyncio.create_task(self._run(key, work))
+        state = self._states.get(key)
+        if state is None:
+            self._states[key] = _FetchState(asyncio.create_task(self._run(key, fetch)), now)
+        elif state.failure and state.task.done() and now >= state.retry_at:
+            state.task = asyncio.create_task(self._run(key, fetch))
 
-    async def fetch(self, key: Key, work: Callable[[], Awaitable[None]], patient: bool) -> None:
-        """Returns once `work` has succeeded; a Fault says that it failed or is still running."""
-        self.start(key, work)
-        attempt = self._attempts[key]
-        brief = attempt.started + BRIEF_SECONDS - time.monotonic()
-        if not attempt.task.done() and (patient or brief > 0):
-            await asyncio.wait([attempt.task], timeout=None if patient else brief)
-        if attempt.failure or not attempt.task.done():
-            raise Fault(attempt.failure or Cause.PREPARING)
+    async def require(self, key: FetchKey, fetch: Fetch, *, wait: bool) -> None:
+        """Starts the fetch if needed, and raises a Fault if it has failed or is still running.
 
-    def has_failed(self, key: Key) -> bool:
-        return key in self._attempts and self._attempts[key].failure is not None
+        With `wait`, it waits until the fetch ends. Otherwise it waits only for a quick one.
+        """
+        self.start(key, fetch)
+        state = self._states[key]
+        if not state.task.done():
+            short_wait = state.started + SHORT_WAIT_SECONDS - time.monotonic()
+            if wait:
+                await asyncio.wait([state.task])
+            elif short_wait > 0:
+                await asyncio.wait([state.task], timeout=short_wait)
+        if state.failure:
+            raise Fault(state.failure)
+        if not state.task.done():
+            raise Fault(Cause.PREPARING)
 
-    def obstacle(self, key: Key) -> Cause | None:
-        """Why what `key` stands for is not there yet, if it has been asked for."""
-        if not (attempt := self._attempts.get(key)):
+    def has_failed(self, key: FetchKey) -> bool:
+        """Whether the latest try that has ended was a failure."""
+        return key in self._states and self._states[key].failure is not None
+
+    def missing_cause(self, key: FetchKey) -> Cause | None:
+        """Returns why the item is missing, or None if it is there or was never asked for."""
+        state = self._states.get(key)
+        if state is None:
             return None
-        return attempt.failure if attempt.task.done() else Cause.PREPARING
+        return state.failure if state.task.done() else Cause.PREPARING
 
     def forget_failures(self) -> None:
-        for key, attempt in list(self._attempts.items()):
-            if attempt.failure and attempt.task.done():
-                del self._attempts[key]
-
-    @contextmanager
-    def progress(self, label: str) -> Iterator[Report]:
-        """A bar on standard error, if this is the terminal."""
-        if not self._show_progress:
-            log.info("Downloading %s", label)
-            yield lambda done, total: None
-            return
-        from rich.console import Console
-        from rich.progress import DownloadColumn, Progress
-
-        self._bars = bars = self._bars or Progress(
-            *Progress.get_default_columns(),
-            DownloadColumn(),
-            console=Console(stderr=True),
-            redirect_stdout=False,
-        )
-        bar = bars.add_task(f"Downloading {label}", total=None)
-        bars.start()
-        try:
-            yield lambda done, total: bars.update(bar, completed=done, total=total)
-        finally:
-            if len(bars.tasks) == 1:
-                bars.stop()
-            bars.remove_task(bar)
+        """Lets every failed fetch be tried again at once."""
+        for key, state in list(self._states.items()):
+            if state.failure and state.task.done():
+                del self._states[key]
 
     async def close(self) -> None:
-        tasks = [attempt.task for attempt in self._attempts.values()]
+        """Cancels the running fetches."""
+        tasks = [state.task for state in self._states.values()]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _run(self, key: Key, work: Callable[[], Awaitable[None]]) -> None:
-        attempt = self._attempts[key]
+    async def _run(self, key: FetchKey, fetch: Fetch) -> None:
+        state = self._states[key]
         try:
-            await work()
-            attempt.failure = None
+            await fetch()
+            state.failure = None
         except Exception as error:
-            log.debug("%s could not fetch %s: %s", *key, type(error).__name__)
-            attempt.failure = error.cause if isinstance(error, Fault) else Cause.DOWNLOAD
-            attempt.retry_at = time.monotonic() + RETRY_SECONDS
+            log.debug("%s could not fetch %s: %s", key.engine, key.item, type(error).__name__)
+            state.failure = error.cause if isinstance(error, Fault) else Cause.DOWNLOAD
+            state.retry_at = time.monotonic() + RETRY_SECONDS

@@ -1,58 +1,97 @@
-"""How an engine has been doing: when it rests, and when the operator hears of it."""
+"""Decides when an engine's faults start a cooldown, and when the operator is told of them."""
 
+import math
 import time
 from collections.abc import Callable
 
 from bot.engines.faults import Cause, Fault
 
-MINUTE, HOUR, DAY = 60, 3_600, 86_400
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 
-# Seconds of rest after one such failure.
-_RESTS = {Cause.KEY: 15 * MINUTE, Cause.SETUP: 5 * MINUTE, Cause.QUOTA: HOUR, Cause.RATE: 10}
-# These may be a hiccup, so only several in a row bring a rest, which doubles each time.
-_HICCUPS = (Cause.UNAVAILABLE, Cause.SLOW, Cause.MALFORMED)
-STRIKES = 3
-FIRST_REST, LONGEST_REST = 5, 5 * MINUTE
-# These come and go between good answers, so an incident lasts a day.
-_RECURRING = (Cause.RATE, Cause.BUDGET, Cause.DOWNLOAD, Cause.DAMAGED, Cause.STORAGE)
+# One fault with any of these causes starts a cooldown of this many seconds.
+COOLDOWN_SECONDS = {
+    Cause.KEY: 15 * MINUTE,
+    Cause.SETUP: 5 * MINUTE,
+    Cause.QUOTA: HOUR,
+    Cause.RATE: 10,
+}
+MAX_RETRY_AFTER_SECONDS = DAY
+
+# These may pass by themselves, so only several in a row start a cooldown: exponential backoff.
+TRANSIENT_CAUSES = (Cause.UNAVAILABLE, Cause.SLOW, Cause.MALFORMED)
+FAULTS_BEFORE_BACKOFF = 3
+MIN_BACKOFF_SECONDS = 5
+MAX_BACKOFF_SECONDS = 5 * MINUTE
+
+# These come and go between good answers, so the operator is told at most once a day.
+RECURRING_CAUSES = (Cause.RATE, Cause.BUDGET, Cause.DOWNLOAD, Cause.DAMAGED, Cause.STORAGE)
+
+LATENCY_SMOOTHING = 0.2  # the newest answer's weight in the exponential moving average
 
 
 class Health:
+    """The record of one engine's successes and faults. It calls `alert` once for each incident."""
+
     def __init__(
-        self, tell: Callable[[Cause], None], clock: Callable[[], float] = time.monotonic
+        self, alert: Callable[[Cause], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self.seconds: float | None = None
-        self._tell = tell
+        self.average_seconds: float | None = None
+        self._alert = alert
         self._clock = clock
-        self._rest: tuple[Cause, float] | None = None
-        self._strikes = 0
-        self._quiet_until: dict[Cause, float] = {}
+        self._cooldown_cause: Cause | None = None
+        self._cooldown_end = -math.inf
+        self._transient_faults = 0
+        self._next_alert_at: dict[Cause, float] = {}
 
     @property
-    def resting(self) -> Cause | None:
-        return self._rest[0] if self._rest and self._clock() < self._rest[1] else None
+    def cooldown_cause(self) -> Cause | None:
+        """Why the engine is in a cooldown, or None if it may be asked."""
+        return self._cooldown_cause if self._clock() < self._cooldown_end else None
 
-    def succeeded(self, seconds: float) -> None:
-        self.seconds = seconds if self.seconds is None else 0.8 * self.seconds + 0.2 * seconds
-        # An answer that was already on its way says nothing about the cause of a rest.
-        if not self.resting:
-            self._strikes = 0
-            self._quiet_until = {c: t for c, t in self._quiet_until.items() if c in _RECURRING}
-
-    def failed(self, fault: Fault) -> None:
-        if self.resting:
+    def record_success(self, seconds: float) -> None:
+        """Updates the average time to answer, and ends the current incident."""
+        if self.average_seconds is None:
+            self.average_seconds = seconds
+        else:
+            self.average_seconds += LATENCY_SMOOTHING * (seconds - self.average_seconds)
+        # An answer that was already on its way does not show that the cause has gone.
+        if self.cooldown_cause:
             return
-        cause, now = fault.cause, self._clock()
-        rest: float | None = _RESTS.get(cause)
+        self._transient_faults = 0
+        for cause in list(self._next_alert_at):
+            if cause not in RECURRING_CAUSES:
+                del self._next_alert_at[cause]
+
+    def record_fault(self, fault: Fault) -> None:
+        """Starts a cooldown and alerts the operator, if the fault calls for either."""
+        if self.cooldown_cause:
+            return
+        if fault.cause in TRANSIENT_CAUSES:
+            self._transient_faults += 1
+        seconds = self._cooldown_seconds(fault)
+        if seconds is not None:
+            self._cooldown_cause = fault.cause
+            self._cooldown_end = self._clock() + seconds
+        if seconds is not None or fault.cause in RECURRING_CAUSES:
+            self._alert_if_due(fault.cause)
+
+    def _cooldown_seconds(self, fault: Fault) -> float | None:
+        """Returns the length of the cooldown that the fault starts, or None if it starts none."""
+        seconds: float | None = COOLDOWN_SECONDS.get(fault.cause)
         if fault.retry_after is not None:
-            rest = min(fault.retry_after, DAY)
-        if cause in _HICCUPS:
-            self._strikes += 1
-            if self._strikes >= STRIKES:
-                doubled = min(FIRST_REST * 2 ** (self._strikes - STRIKES), LONGEST_REST)
-                rest = max(rest or 0, doubled)
-        if rest is not None:
-            self._rest = (cause, now + rest)
-        if (rest is not None or cause in _RECURRING) and now >= self._quiet_until.get(cause, now):
-            self._quiet_until[cause] = now + DAY if cause in _RECURRING else float("inf")
-            self._tell(cause)
+            seconds = min(fault.retry_after, MAX_RETRY_AFTER_SECONDS)
+        if fault.cause in TRANSIENT_CAUSES and self._transient_faults >= FAULTS_BEFORE_BACKOFF:
+            doublings = self._transient_faults - FAULTS_BEFORE_BACKOFF
+            backoff = min(MIN_BACKOFF_SECONDS * 2**doublings, MAX_BACKOFF_SECONDS)
+            seconds = max(seconds or 0, backoff)
+        return seconds
+
+    def _alert_if_due(self, cause: Cause) -> None:
+        now = self._clock()
+        if now < self._next_alert_at.get(cause, now):
+            return
+        # Any other cause is reported again only after the engine has worked in between.
+        self._next_alert_at[cause] = now + DAY if cause in RECURRING_CAUSES else math.inf
+        self._alert(cause)

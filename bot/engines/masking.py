@@ -1,6 +1,5 @@
-"""Hiding protected spans behind markers such as `[0]`, which engines copy through."""
+"""Replaces protected spans with markers such as `[0]`, and restores them in a translation."""
 
-import html
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,63 +8,70 @@ import regex
 from bot.records import Request
 from bot.text import spans
 
-# Engines pad a marker, and write it with the target script's brackets and digits.
+# Engines may pad a marker with spaces, or write it with the target script's brackets and digits.
 MARKER = regex.compile(r"[\[［【] ?(\d{1,5}) ?[\]］】]")
-_ENTITY = regex.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
-_DIRECTION_MARK = regex.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+HTML_ENTITY = regex.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 
 
 @dataclass(frozen=True, slots=True)
 class Masked:
+    """A text with markers. The marker `[n]` stands for `hidden[n]`."""
+
     text: str
     hidden: tuple[str, ...]
 
     def restore(self, translation: str) -> str:
-        """Puts the hidden spans back. One whose marker was lost stays lost, for the checks."""
-        return MARKER.sub(self._reveal, translation) if self.hidden else translation
+        """Returns the translation with the hidden spans in place of their markers.
 
-    def _reveal(self, marker: regex.Match[str]) -> str:
-        if (number := int(marker[1])) >= len(self.hidden):
+        A span whose marker was lost is left out, so that the checks report it.
+        """
+        if not self.hidden:
+            return translation
+        return MARKER.sub(self._replacement, translation)
+
+    def _replacement(self, marker: regex.Match[str]) -> str:
+        number = int(marker[1])
+        if number >= len(self.hidden):
             return marker[0]
         span = self.hidden[number]
-        if not spans.ADDRESS.fullmatch(span) or marker.string == self.text:
+        translation = marker.string
+        if not spans.ADDRESS.fullmatch(span) or translation == self.text:
             return span
-        # Japanese sets a particle right against the marker, where it would join the link.
-        before = marker.string[: marker.start()][-1:]
-        after = marker.string[marker.end() :][:1]
-        return " " * before.isalnum() + span + " " * after.isalnum()
+        # Japanese puts a particle right next to the marker, where it would become part of a link.
+        if translation[: marker.start()][-1:].isalnum():
+            span = " " + span
+        if translation[marker.end() :][:1].isalnum():
+            span = span + " "
+        return span
 
 
-def mask(text: str, stretches: Iterable[spans.Span]) -> Masked:
-    """Hides `stretches`, and whatever in the text already looks like a marker."""
+def mask(text: str, protected: Iterable[spans.Span]) -> Masked:
+    """Hides the given spans, and anything in the text that already looks like a marker."""
+    lookalikes = [match.span() for match in MARKER.finditer(text)]
     hidden: list[str] = []
-    parts, position = [], 0
-    for start, end in spans.merged([*stretches, *(m.span() for m in MARKER.finditer(text))]):
-        parts += [text[position:start], f"[{len(hidden)}]"]
+    parts = []
+    position = 0
+    for start, end in spans.merged([*protected, *lookalikes]):
+        parts.append(text[position:start])
+        parts.append(f"[{len(hidden)}]")
         hidden.append(text[start:end])
         position = end
-    return Masked("".join(parts) + text[position:], tuple(hidden))
+    parts.append(text[position:])
+    return Masked("".join(parts), tuple(hidden))
 
 
 def mask_request(request: Request) -> Masked:
+    """Hides the request's protected spans, HTML entities and do-not-translate terms."""
     text = request.text
-    stretches = spans.protected(text, request.verbatim)
+    protected = spans.protected(text, request.verbatim)
     # With the sender's own entities hidden, any entity in an answer is the engine's escaping.
-    stretches += [match.span() for match in _ENTITY.finditer(text)]
+    protected += [match.span() for match in HTML_ENTITY.finditer(text)]
     for term in request.terms:
         if term.source == term.target:
-            stretches += spans.whole_words(text, term.source, regex.IGNORECASE)
-    return mask(text, stretches)
+            protected += spans.whole_words(text, term.source, regex.IGNORECASE)
+    return mask(text, protected)
 
 
-def markers(text: str) -> list[int]:
-    return sorted(map(int, MARKER.findall(text)))
-
-
-def tidy(translation: str, source: str) -> str:
-    """An engine's text without the HTML escapes and direction marks that it added."""
-    if "&" in translation:
-        translation = _ENTITY.sub(lambda entity: html.unescape(entity[0]), translation)
-    if not translation.isascii() and not _DIRECTION_MARK.search(source):
-        translation = _DIRECTION_MARK.sub("", translation)
-    return translation.strip()
+def marker_numbers(text: str) -> list[int]:
+    """Returns the number of each marker in the text, in ascending order."""
+    return sorted(int(number) for number in MARKER.findall(text))

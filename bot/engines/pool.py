@@ -1,63 +1,56 @@
-"""All engines at once, with a cache, and one request for identical questions."""
+"""Asks several engines at once. Identical requests are sent once, and answers are cached."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from cachetools import TTLCache
-
+from bot.accounts.usage import Ledger
 from bot.engines import registry
 from bot.engines.answers import Answer, Job, Status
-from bot.engines.base import Context, Engine, Options
-from bot.engines.budget import Ledger
+from bot.engines.base import Resources
+from bot.engines.cache import AnswerCache, CacheKey, cache_key
 from bot.engines.fetching import Fetcher
-from bot.engines.supervisor import Message, Supervisor
-from bot.engines.web import Web
+from bot.engines.http_client import HttpClient
+from bot.engines.progress import DownloadProgress
+from bot.engines.supervisor import MaskedLines, Supervisor
 from bot.errors import StarlingError
 from bot.notes import Note
-from bot.records import Pair, Preferences, Request
+from bot.records import Pair, Preferences
 from bot.settings import Settings
-
-CACHE_BYTES = 16_000_000
-CACHE_SECONDS = 86_400
-SAMPLE = "Good morning."
-
-
-class _Cached(NamedTuple):
-    answer: Answer
-    chat: int  # the one that asked first
-    size: int
 
 
 @dataclass(slots=True)
-class _Flight:
-    chat: int
-    waiters: list[asyncio.Future[Answer]] = field(default_factory=list)
-    keep: bool = True
+class _PendingAnswer:
+    """An answer that an engine is working on, with a future for each caller that wants it."""
+
+    chat: int  # the one that asked first
+    futures: list[asyncio.Future[Answer]] = field(default_factory=list)
+    may_be_cached: bool = True
 
 
 class Pool:
+    """All engines that are switched on. `open_pool` makes one."""
+
     def __init__(self, supervisors: Iterable[Supervisor], fetcher: Fetcher) -> None:
         self._supervisors = {supervisor.engine.name: supervisor for supervisor in supervisors}
         self.names = tuple(self._supervisors)
         self._fetcher = fetcher
-        self._cache: TTLCache[Hashable, _Cached] = TTLCache(
-            CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda cached: cached.size
-        )
-        self._flights: dict[Hashable, _Flight] = {}
+        self._cache = AnswerCache()
+        self._pending: dict[CacheKey, _PendingAnswer] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     def ask(
-        self, job: Job, names: Iterable[str], patient: bool = False
+        self, job: Job, names: Iterable[str], wait_for_downloads: bool = False
     ) -> dict[str, asyncio.Future[Answer]]:
-        """Starts these engines. The futures never raise, and each is the caller's own to cancel.
+        """Starts the named engines on the job, and returns a future answer for each.
 
-        A `patient` caller waits for models to download; for others the download goes on behind.
+        The futures never raise, and cancelling one affects no other caller. Without
+        `wait_for_downloads`, an engine that lacks its model says so and goes on downloading it.
         """
-        message = Message(job)
-        return {name: self._ask(self._supervisors[name], job, message, patient) for name in names}
+        message = MaskedLines(job.request)
+        return {name: self._ask_one(name, job, message, wait_for_downloads) for name in names}
 
     def allowed(self, preferences: Preferences) -> list[str]:
         """Returns the engines that a chat with these preferences may send its text to."""
@@ -69,71 +62,69 @@ class Pool:
         ]
 
     def status(self, pair: Pair) -> list[Status]:
+        """Returns each engine's status for the pair, without asking any."""
         return [supervisor.status(pair) for supervisor in self._supervisors.values()]
 
     def forget(self, chat: int) -> None:
-        for key in [key for key, cached in self._cache.items() if cached.chat == chat]:
-            self._cache.pop(key, None)
-        self._cache.expire()
-        for flight in self._flights.values():
-            flight.keep &= flight.chat != chat
+        """Deletes the chat's cached answers, and keeps its pending ones out of the cache."""
+        self._cache.forget(chat)
+        for pending in self._pending.values():
+            if pending.chat == chat:
+                pending.may_be_cached = False
 
     async def check(self) -> list[Answer]:
-        """Really tries each engine, past the cache and any rest."""
+        """Has each engine translate a sample, ignoring the cache and any cooldown."""
         self._fetcher.forget_failures()
-        return await asyncio.gather(*map(_try, self._supervisors.values()))
+        checks = [supervisor.check() for supervisor in self._supervisors.values()]
+        return await asyncio.gather(*checks)
 
     def warm(self, pair: Pair) -> None:
-        """Starts fetching and loading the local models for the pair."""
+        """Starts downloading and loading the local models for the pair."""
         for supervisor in self._supervisors.values():
             if supervisor.engine.local:
-                self._start(_warm(supervisor.engine, pair))
+                self._run_in_background(supervisor.warm_up(pair))
 
     async def close(self) -> None:
+        """Cancels the pending answers, and releases the unused part of each budget."""
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for flight in self._flights.values():
-            for waiter in flight.waiters:
-                waiter.cancel()
+        for pending in self._pending.values():
+            for future in pending.futures:
+                future.cancel()
         for supervisor in self._supervisors.values():
             # Characters that can't be given back just stay counted.
             with suppress(StarlingError):
-                await supervisor.close()
+                await supervisor.release_budget()
 
-    def _ask(
-        self, supervisor: Supervisor, job: Job, message: Message, patient: bool
+    def _ask_one(
+        self, name: str, job: Job, message: MaskedLines, wait_for_downloads: bool
     ) -> asyncio.Future[Answer]:
-        if job.examples and not supervisor.engine.takes_examples(job):
+        if job.examples and not self._supervisors[name].engine.takes_examples(job):
             job = Job(job.request, job.chat)
-        examples = tuple((phrase.source, phrase.target) for phrase in job.examples)
-        personal = (job.chat, examples) if examples or job.request.terms else None
-        key = (supervisor.engine.name, job.request, personal)
+        key = cache_key(name, job)
         future = asyncio.get_running_loop().create_future()
-        if cached := self._cache.get(key):
-            future.set_result(cached.answer)
-            return future
-        if not (flight := self._flights.get(key)):
-            flight = self._flights[key] = _Flight(job.chat)
-            self._start(self._fly(key, supervisor, job, message, patient))
-        flight.waiters.append(future)
+        if answer := self._cache.get(key):
+            future.set_result(answer)
+        elif pending := self._pending.get(key):
+            pending.futures.append(future)
+        else:
+            self._pending[key] = _PendingAnswer(job.chat, [future])
+            self._run_in_background(self._answer_and_cache(key, job, message, wait_for_downloads))
         return future
 
-    async def _fly(
-        self, key: Hashable, supervisor: Supervisor, job: Job, message: Message, patient: bool
+    async def _answer_and_cache(
+        self, key: CacheKey, job: Job, message: MaskedLines, wait_for_downloads: bool
     ) -> None:
-        answer = await supervisor.answer(job, message, patient)
-        flight = self._flights.pop(key)
-        for waiter in flight.waiters:
-            if not waiter.done():
-                waiter.set_result(answer)
-        if answer.texts and flight.keep:
-            held = [job.request.text, *answer.texts, *(p.source + p.target for p in job.examples)]
-            size = 1_000 + 2 * sum(map(len, held))  # roughly, with the objects around the texts
-            if size < CACHE_BYTES:
-                self._cache[key] = _Cached(answer, job.chat, size)
+        answer = await self._supervisors[key.engine].answer(job, message, wait_for_downloads)
+        pending = self._pending.pop(key)
+        for future in pending.futures:
+            if not future.done():
+                future.set_result(answer)
+        if answer.texts and pending.may_be_cached:
+            self._cache.add(key, answer, job.chat)
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+    def _run_in_background(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -143,39 +134,15 @@ class Pool:
 async def open_pool(
     settings: Settings, ledger: Ledger, notify: Callable[[Note], None], progress: bool = False
 ) -> AsyncIterator[Pool]:
-    """`notify` tells the operator of an incident; `progress` shows downloads on standard error."""
-    context = Context(settings, Web(), Fetcher(progress))
-    supervisors = [
-        Supervisor(engine, settings.section(Options, engine.name), ledger, notify)
-        for engine in registry.create(context)
-    ]
-    pool = Pool(supervisors, context.fetcher)
+    """Opens the engines that the settings switch on.
+
+    `notify` tells the operator when one fails. `progress` shows downloads on standard error.
+    """
+    resources = Resources(settings, HttpClient(), Fetcher(), DownloadProgress(show_bars=progress))
+    supervisors = [Supervisor(engine, ledger, notify) for engine in registry.create(resources)]
+    pool = Pool(supervisors, resources.fetcher)
     async with AsyncExitStack() as stack:
-        for part in (context.web, context.fetcher, pool):
-            stack.push_async_callback(part.close)
+        stack.push_async_callback(resources.http.close)
+        stack.push_async_callback(resources.fetcher.close)
+        stack.push_async_callback(pool.close)
         yield pool
-
-
-async def _try(supervisor: Supervisor) -> Answer:
-    engine = supervisor.engine
-
-    async def attempt(pair: Pair) -> Answer:
-        job = Job(Request(SAMPLE, pair), chat=0)
-        return await supervisor.answer(job, Message(job), patient=True, trial=True)
-
-    def at_hand() -> Pair:
-        pairs = engine.known_pairs() or [Pair("en", "de")]
-        # The sample is English, and nothing should be downloaded just to be tried.
-        return min(pairs, key=lambda pair: pair.source != "en")
-
-    answer = await attempt(at_hand())
-    # By now it has learned which pairs it has.
-    return await attempt(at_hand()) if answer.skipped else answer
-
-
-async def _warm(engine: Engine, pair: Pair) -> None:
-    # Whatever goes wrong will go wrong again for the first message, which reports it.
-    with suppress(Exception):
-        await engine.prepare(pair, patient=True)
-        if engine.supports(pair):
-            await engine.translate([SAMPLE], Job(Request(SAMPLE, pair), chat=0))

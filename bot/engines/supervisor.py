@@ -1,183 +1,270 @@
-"""One engine behind its deadline, its limit on requests, its budget and its rests."""
+"""Runs one engine within its deadline, its concurrency limit, its budget and its cooldowns."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
 
 from prometheus_client import Counter, Histogram
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from bot.engines import layout, masking
+from bot.accounts.usage import Ledger
 from bot.engines.answers import Answer, Job, Status
-from bot.engines.base import Engine, Hypotheses, Options
-from bot.engines.budget import DEFAULT_CHARACTERS, Budget, Ledger
+from bot.engines.base import Engine, Hypotheses
+from bot.engines.budget import DEFAULT_CHARACTERS, Budget
 from bot.engines.faults import Cause, Fault, explain
 from bot.engines.health import Health
+from bot.engines.masking import Masked, mask_request
+from bot.engines.postprocessing import usable_hypotheses
+from bot.engines.segments import SegmentedText, split_lines, split_to_fit
 from bot.notes import Note
-from bot.records import Pair
+from bot.records import Pair, Request
 
 MAX_WAITING = 2_000  # messages for one engine; further ones are refused at once
+SAMPLE_TEXT = "Good morning."
+SAMPLE_PAIR = Pair("en", "de")
 
 LATENCY = Histogram("starling_engine_seconds", "An engine's time to answer.", ["engine"])
 ERRORS = Counter("starling_engine_errors", "Messages that an engine failed.", ["engine", "cause"])
 
-# The service turned the request down, so it charges nothing.
+# With these, the service has turned the request down, so it charges nothing.
 _UNBILLED = (Cause.KEY, Cause.SETUP, Cause.QUOTA, Cause.RATE, Cause.UNAVAILABLE, Cause.UNSUPPORTED)
 
 log = logging.getLogger(__name__)
 
 
-class Message:
-    """A job's text, masked and taken apart once for all engines."""
+class EngineLimits(BaseModel, frozen=True):
+    """The settings that every engine takes. Each overrides the engine's own default."""
 
-    def __init__(self, job: Job) -> None:
-        self.masked = masking.mask_request(job.request)
-        self.lines = layout.lines(self.masked)
+    concurrency: PositiveInt | None = None
+    deadline: float | None = Field(None, gt=0, allow_inf_nan=False)
+    budget: NonNegativeInt | Literal["unlimited"] | None = None
+
+
+class MaskedLines:
+    """A request's text, masked and split into lines once for all engines."""
+
+    def __init__(self, request: Request) -> None:
+        self.masked = mask_request(request)
+        self.lines = split_lines(self.masked)
+
+
+@dataclass(slots=True)
+class _Attempt:
+    """One engine's work on one job, which may take several calls."""
+
+    job: Job
+    message: MaskedLines
+    wait_for_downloads: bool
+    is_check: bool = False  # a check ignores cooldowns, and starts none
+    last_call_at: float | None = None
 
 
 class Supervisor:
-    def __init__(
-        self, engine: Engine, options: Options, ledger: Ledger, notify: Callable[[Note], None]
-    ) -> None:
+    """Wraps an engine, and turns whatever it does into an `Answer`."""
+
+    def __init__(self, engine: Engine, ledger: Ledger, notify: Callable[[Note], None]) -> None:
+        limits = engine.resources.settings.section(EngineLimits, engine.name)
         self.engine = engine
         self._name = engine.name
-        self._deadline = options.deadline or engine.deadline
-        self._slots = asyncio.Semaphore(options.concurrency or engine.concurrency)
-        self._waiting = 0
+        self._deadline = limits.deadline or engine.deadline
+        self._call_slots = asyncio.Semaphore(limits.concurrency or engine.concurrency)
+        self._budget = _create_budget(engine, limits, ledger)
+        self._health = Health(self._alert_operator)
         self._notify = notify
-        self._health = Health(self._tell)
         self._latency = LATENCY.labels(engine.name)
-        limit = DEFAULT_CHARACTERS if options.budget is None and engine.paid else options.budget
-        self._budget = Budget(engine.name, limit, ledger) if isinstance(limit, int) else None
+        self._waiting = 0
 
-    async def answer(
-        self, job: Job, message: Message, patient: bool, trial: bool = False
-    ) -> Answer:
-        """Never raises. A `trial` goes through even while the engine rests."""
+    async def answer(self, job: Job, message: MaskedLines, wait_for_downloads: bool) -> Answer:
+        """Returns the engine's hypotheses, or why there are none. Never raises."""
+        return await self._answer(_Attempt(job, message, wait_for_downloads))
+
+    async def check(self) -> Answer:
+        """Translates a sample, even during a cooldown."""
+        answer = await self._answer(self._sample_attempt())
+        if answer.failure == explain(Cause.UNSUPPORTED, self._name):
+            # The first attempt has made the engine find out which pairs it has.
+            return await self._answer(self._sample_attempt())
+        return answer
+
+    async def warm_up(self, pair: Pair) -> None:
+        """Downloads and loads the pair's model by translating a sample."""
+        # Whatever goes wrong will go wrong again for the first message, which reports it.
+        with suppress(Exception):
+            await self.engine.prepare(pair, wait_for_downloads=True)
+            if self.engine.supports(pair):
+                await self.engine.translate([SAMPLE_TEXT], _sample_job(pair))
+
+    def status(self, pair: Pair) -> Status:
+        third_party = self.engine.third_party
+        if not self.engine.supports(pair):
+            return Status(self._name, third_party, explain(Cause.UNSUPPORTED, self._name))
+        cause = self._not_ready_cause(pair)
+        detail = explain(cause, self._name) if cause else None
+        return Status(self._name, third_party, detail, self._health.average_seconds)
+
+    async def release_budget(self) -> None:
+        """Gives back the characters that were reserved and never sent."""
+        if self._budget:
+            await self._budget.release_unused()
+
+    def _not_ready_cause(self, pair: Pair) -> Cause | None:
+        if cause := self._health.cooldown_cause:
+            return cause
+        if self._budget and self._budget.is_spent:
+            return Cause.BUDGET
+        return self.engine.missing_model_cause(pair)
+
+    def _sample_attempt(self) -> _Attempt:
+        """Prefers a pair that needs no download, and one from English, as the sample is."""
+        pairs = self.engine.known_pairs() or [SAMPLE_PAIR]
+        from_english = [pair for pair in pairs if pair.source == SAMPLE_PAIR.source]
+        job = _sample_job(from_english[0] if from_english else pairs[0])
+        return _Attempt(job, MaskedLines(job.request), wait_for_downloads=True, is_check=True)
+
+    async def _answer(self, attempt: _Attempt) -> Answer:
         self._waiting += 1
         try:
             if self._waiting > MAX_WAITING:
                 raise Fault(Cause.BUSY)
-            return Answer(self._name, await self._attempt(job, message, patient, trial))
+            return Answer(self._name, await self._translate_message(attempt))
         except Fault as fault:
-            failure = fault
+            return self._record_fault(fault, attempt)
         except Exception as error:
-            # A reply of the wrong shape ends here. The error's text may quote it, so stays unsaid.
+            # A response of the wrong shape ends here. The error's text may quote it.
             log.debug("%s failed with %s", self._name, type(error).__name__)
-            failure = Fault(Cause.MALFORMED)
+            return self._record_fault(Fault(Cause.MALFORMED), attempt)
         finally:
             self._waiting -= 1
-        skipped = failure.cause is Cause.UNSUPPORTED
-        if not skipped:
-            ERRORS.labels(self._name, failure.cause).inc()
-            if not trial:
-                self._health.failed(failure)
-        return Answer(self._name, failure=explain(failure.cause, self._name), skipped=skipped)
 
-    def status(self, pair: Pair) -> Status:
-        name, third_party, seconds = self._name, self.engine.third_party, self._health.seconds
-        if not self.engine.supports(pair):
-            return Status(name, third_party, "unsupported", explain(Cause.UNSUPPORTED, name))
-        spent = Cause.BUDGET if self._budget and self._budget.is_spent else None
-        if cause := self._health.resting or spent or self.engine.obstacle(pair):
-            detail = explain(cause, name)
-            if cause is Cause.PREPARING:
-                return Status(name, third_party, "preparing", detail, seconds)
-            return Status(name, third_party, "resting", detail, seconds)
-        return Status(name, third_party, "ready", None, seconds)
+    def _record_fault(self, fault: Fault, attempt: _Attempt) -> Answer:
+        """Counts the fault against the engine, and returns the answer that explains it."""
+        if fault.cause is not Cause.UNSUPPORTED:
+            ERRORS.labels(self._name, fault.cause).inc()
+            if not attempt.is_check:
+                self._health.record_fault(fault)
+        return Answer(self._name, failure=explain(fault.cause, self._name))
 
-    async def close(self) -> None:
-        if self._budget:
-            await self._budget.close()
+    async def _translate_message(self, attempt: _Attempt) -> tuple[str, ...]:
+        engine = self.engine
+        request = attempt.job.request
+        message = attempt.message
+        if not message.lines.segments:
+            return (request.text,)
 
-    async def _attempt(
-        self, job: Job, message: Message, patient: bool, trial: bool
-    ) -> tuple[str, ...]:
-        engine, pair = self.engine, job.request.pair
-        if not message.lines.pieces:
-            return (job.request.text,)
-        asked = time.monotonic()
-        await engine.prepare(pair, patient)
-        if not engine.supports(pair):
+        asked_at = time.monotonic()
+        await engine.prepare(request.pair, attempt.wait_for_downloads)
+        if not engine.supports(request.pair):
             raise Fault(Cause.UNSUPPORTED)
-        started = time.monotonic()
-        parts = layout.fitted(message.lines, pair, engine.fits, by_sentence=engine.by_sentence)
-        sent: list[float] = []
-        try:
-            async with asyncio.timeout(self._deadline - (0 if patient else started - asked)):
-                results = await self._translate(parts.pieces, job, trial, sent)
-        except TimeoutError:
-            # An engine that was left little of its time by the queue is not to blame.
-            queued = not sent or sent[-1] - started > self._deadline / 2
-            raise Fault(Cause.BUSY if queued else Cause.SLOW) from None
-        seconds = time.monotonic() - started
-        self._health.succeeded(seconds)
-        self._latency.observe(seconds)
-        # The nth hypothesis of a message is made of each piece's nth, or else its last.
-        texts = (
-            message.masked.restore(parts.join([r[min(n, len(r) - 1)] for r in results]))
-            for n in range(max(map(len, results)))
-        )
-        return tuple(dict.fromkeys(texts))
+        prepared_at = time.monotonic()
+        seconds_left = self._deadline
+        if not attempt.wait_for_downloads:
+            seconds_left -= prepared_at - asked_at
 
-    async def _translate(
-        self, pieces: Sequence[str], job: Job, trial: bool, sent: list[float]
-    ) -> list[Hypotheses]:
-        first, *more = _batches(pieces, self.engine)
-        if not more:
-            return await self._call(first, job, trial, sent)
-        calls = [asyncio.create_task(self._call(b, job, trial, sent)) for b in (first, *more)]
+        text = split_to_fit(
+            message.lines, request.pair, engine.fits, by_sentence=engine.by_sentence
+        )
         try:
-            return [result for results in await asyncio.gather(*calls) for result in results]
+            async with asyncio.timeout(seconds_left):
+                results = await self._translate_segments(text.segments, attempt)
+        except TimeoutError:
+            raise Fault(self._timeout_cause(attempt, prepared_at)) from None
+        seconds = time.monotonic() - prepared_at
+        self._health.record_success(seconds)
+        self._latency.observe(seconds)
+        return _join_hypotheses(results, text, message.masked)
+
+    def _timeout_cause(self, attempt: _Attempt, prepared_at: float) -> Cause:
+        """Blames the engine only if the queue left it at least half of its time."""
+        if attempt.last_call_at is None:
+            return Cause.BUSY
+        queued_seconds = attempt.last_call_at - prepared_at
+        return Cause.BUSY if queued_seconds > self._deadline / 2 else Cause.SLOW
+
+    async def _translate_segments(
+        self, segments: Sequence[str], attempt: _Attempt
+    ) -> list[Hypotheses]:
+        """Sends the segments in as few concurrent calls as the engine's limits allow."""
+        batches = list(_batches(segments, self.engine))
+        if len(batches) == 1:
+            return await self._call_engine(batches[0], attempt)
+        calls = [asyncio.create_task(self._call_engine(batch, attempt)) for batch in batches]
+        try:
+            results_by_call = await asyncio.gather(*calls)
         finally:
             for call in calls:
                 call.cancel()
+        return [result for results in results_by_call for result in results]
 
-    async def _call(
-        self, texts: Sequence[str], job: Job, trial: bool, sent: list[float]
-    ) -> list[Hypotheses]:
-        characters = max(sum(map(len, texts)), self.engine.least_charge)
-        self._refuse_if_resting(trial)
-        async with self._slots:
-            self._refuse_if_resting(trial)  # a rest may have begun during the wait
+    async def _call_engine(self, segments: Sequence[str], attempt: _Attempt) -> list[Hypotheses]:
+        characters = max(sum(map(len, segments)), self.engine.min_charge)
+        self._refuse_during_cooldown(attempt)
+        async with self._call_slots:
+            self._refuse_during_cooldown(attempt)  # one may have begun during the wait
             if self._budget:
                 await self._budget.spend(characters)
-            sent.append(time.monotonic())
+            attempt.last_call_at = time.monotonic()
             try:
-                results = await self.engine.translate(texts, job)
+                results = await self.engine.translate(segments, attempt.job)
             except Fault as fault:
                 if self._budget and fault.cause in _UNBILLED:
                     self._budget.refund(characters)
                 raise
-        return [_usable(result, text) for result, text in zip(results, texts, strict=True)]
+        return [
+            usable_hypotheses(hypotheses, segment)
+            for hypotheses, segment in zip(results, segments, strict=True)
+        ]
 
-    def _tell(self, cause: Cause) -> None:
-        # On its own turn of the loop, so that no fault of the listener's can cost an answer.
-        asyncio.get_running_loop().call_soon(self._notify, explain(cause, self._name))
-
-    def _refuse_if_resting(self, trial: bool) -> None:
-        if not trial and (cause := self._health.resting):
+    def _refuse_during_cooldown(self, attempt: _Attempt) -> None:
+        cause = self._health.cooldown_cause
+        if cause and not attempt.is_check:
             raise Fault(cause)
 
+    def _alert_operator(self, cause: Cause) -> None:
+        # Called later by the event loop, so that an error in `notify` can't lose an answer.
+        asyncio.get_running_loop().call_soon(self._notify, explain(cause, self._name))
 
-def _batches(pieces: Sequence[str], engine: Engine) -> Iterator[list[str]]:
+
+def _create_budget(engine: Engine, limits: EngineLimits, ledger: Ledger) -> Budget | None:
+    if isinstance(limits.budget, int):
+        return Budget(engine.name, limits.budget, ledger)
+    if limits.budget is None and engine.paid:
+        return Budget(engine.name, DEFAULT_CHARACTERS, ledger)
+    return None
+
+
+def _sample_job(pair: Pair) -> Job:
+    return Job(Request(SAMPLE_TEXT, pair), chat=0)
+
+
+def _batches(segments: Sequence[str], engine: Engine) -> Iterator[list[str]]:
+    """Yields the segments in order, as many at a time as fit into one call."""
     batch: list[str] = []
-    size = 0
-    for piece in pieces:
-        if batch and (
-            len(batch) == engine.max_texts or size + engine.size(piece) > engine.max_size
-        ):
+    batch_size = 0
+    for segment in segments:
+        size = engine.size(segment)
+        is_full = len(batch) == engine.max_segments or batch_size + size > engine.max_size
+        if batch and is_full:
             yield batch
-            batch, size = [], 0
-        batch.append(piece)
-        size += engine.size(piece)
+            batch = []
+            batch_size = 0
+        batch.append(segment)
+        batch_size += size
     yield batch
 
 
-def _usable(hypotheses: Hypotheses, source: str) -> Hypotheses:
-    tidied = (masking.tidy(hypothesis, source) for hypothesis in hypotheses)
-    # Encoding also raises on half a surrogate pair, which JSON allows and nothing else does.
-    usable = [text for text in tidied if 0 < len(text.encode()) < 2_000 + 20 * len(source)]
-    if not usable:
-        raise Fault(Cause.MALFORMED)
-    return usable
+def _join_hypotheses(
+    results: Sequence[Hypotheses], text: SegmentedText, masked: Masked
+) -> tuple[str, ...]:
+    """Returns the message's distinct hypotheses, given those of its segments.
+
+    The nth is made of each segment's nth hypothesis, or of its last if it has fewer.
+    """
+    joined = []
+    for rank in range(max(map(len, results))):
+        translations = [hypotheses[min(rank, len(hypotheses) - 1)] for hypotheses in results]
+        joined.append(masked.restore(text.join(translations)))
+    return tuple(dict.fromkeys(joined))

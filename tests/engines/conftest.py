@@ -14,16 +14,19 @@ from tests.fakes.engines import FakeEngines
 ENGLISH_GERMAN = {"Good": ["Guten", "Schönen"], "morning": ["Morgen"], "milk": ["Milch"]}
 
 
-class Asker:
-    """A pool, with shorter ways to ask it."""
+class PoolClient:
+    """Asks a pool in few words. `alerts` collects the notes that it sends to the operator."""
 
-    def __init__(self, pool, told):
+    def __init__(self, pool, alerts):
         self.pool = pool
-        self.told = told
+        self.alerts = alerts
 
-    def start(self, text, to="de", source="en", *, patient=True, chat=1, job=None, **request):
-        job = Job(Request(text, Pair(source, to), **request), chat, **job or {})
-        return self.pool.ask(job, self.pool.names, patient)
+    def start(
+        self, text, to="de", source="en", *, wait_for_downloads=True, chat=1, job=None, **request
+    ):
+        """Returns each engine's future answer. `job` and `request` hold further fields."""
+        job = Job(Request(text, Pair(source, to), **request), chat, **(job or {}))
+        return self.pool.ask(job, self.pool.names, wait_for_downloads)
 
     async def all(self, *arguments, **options):
         answers = await asyncio.gather(*self.start(*arguments, **options).values())
@@ -67,15 +70,15 @@ async def engines(fake, index, database, tmp_path):
     async with AsyncExitStack() as stack:
 
         async def opened(*names, progress=False, **changes):
-            variables = fake.environment(
-                *(n for n in names if n not in ("argos", "t5", "apertium"))
-            )
+            hosted = [name for name in names if name not in ("argos", "t5", "apertium")]
+            variables = fake.environment(*hosted)
             variables |= {"STARLING_ENGINES": ",".join(names), "STARLING_ARGOS_URL": index.url}
-            if "t5" not in names:  # which is converted once, into the usual cache
+            if "t5" not in names:  # t5 is converted only once, into the usual models folder
                 variables["STARLING_MODELS_DIR"] = str(tmp_path / "models")
-            variables |= {f"STARLING_{k}": "" if v is None else str(v) for k, v in changes.items()}
-            told = []
-            pool = open_pool(settings.load(variables), Ledger(database), told.append, progress)
-            return Asker(await stack.enter_async_context(pool), told)
+            for name, value in changes.items():
+                variables[f"STARLING_{name}"] = "" if value is None else str(value)
+            alerts = []
+            pool = open_pool(settings.load(variables), Ledger(database), alerts.append, progress)
+            return PoolClient(await stack.enter_async_context(pool), alerts)
 
         yield opened

@@ -23,14 +23,14 @@ def batcher(batches):
         yield Batcher(work, thread)
 
 
-async def test_a_lone_message_goes_alone_and_a_crowd_together(batcher, batches):
+async def test_one_message_runs_at_once_and_concurrent_ones_share_a_batch(batcher, batches):
     assert await batcher.translate(["a"]) == [["A"]]
     results = await asyncio.gather(batcher.translate(["b", "c"]), batcher.translate(["d"]))
     assert results == [[["B"], ["C"]], [["D"]]]
     assert batches == [["a"], ["b", "d", "c"]]
 
 
-async def test_a_long_message_holds_up_no_short_one_and_stops_when_cancelled(batcher, batches):
+async def test_a_long_message_delays_no_short_one_and_stops_when_cancelled(batcher, batches):
     long = asyncio.create_task(batcher.translate(["x"] * MAX_SENTENCES * 10))
     await asyncio.create_task(batcher.translate(["short"]))
     long.cancel()

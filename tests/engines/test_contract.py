@@ -17,6 +17,10 @@ GOOD_MORNING = {"argos": "Guten Morgen", "t5": "Morgen", "apertium": "Buenos dí
 hosted = pytest.mark.parametrize("name", HOSTED)
 
 
+def lacks_pair(note):
+    return "does not have this language pair" in str(note)
+
+
 @pytest.fixture(params=ENGINES)
 def name(request):
     if request.param == "apertium" and not shutil.which("apertium") and not os.environ.get("CI"):
@@ -39,7 +43,7 @@ async def test_it_translates(engine, name, to):
         "Good morning", to
     )
     status = engine.status(to)
-    assert status.state == "ready"
+    assert status.detail is None
     assert status.seconds > 0
     assert status.third_party == (name not in (*LOCAL, "llm", "libretranslate"))
 
@@ -76,10 +80,11 @@ async def test_protected_spans_come_back(engine, fake, name, to, text, spans):
 
 async def test_lines_are_kept(engine, to):
     lines = (await engine.text("Buy:\n- milk\n\n  - eggs\r\n42", to)).split("\n")
-    assert [lines[1][:2], lines[2], lines[3][:4], lines[3][-1], lines[4:]] == [
-        *("- ", "", "  - ", "\r"),
-        ["42"],
-    ]
+    assert lines[1].startswith("- ")
+    assert lines[2] == ""
+    assert lines[3].startswith("  - ")
+    assert lines[3].endswith("\r")
+    assert lines[4:] == ["42"]
     assert lines[1] != "- milk"
 
 
@@ -89,11 +94,11 @@ async def test_a_missing_language_is_skipped_without_penalty(engine, name, to):
         return
     for text in ("One", "Two", "Three", "Four"):
         answer = await engine.one(text, "yo")
-        assert answer.skipped
-        assert "does not have this language pair" in str(answer.failure)
-    assert engine.status("yo").state == ("ready" if name == "mymemory" else "unsupported")
+        assert lacks_pair(answer.failure)
+    # MyMemory has no language list, so its status can't tell.
+    assert engine.status("yo").detail == (None if name == "mymemory" else answer.failure)
     assert await engine.text("Good morning", to)
-    assert not engine.told
+    assert not engine.alerts
 
 
 async def test_long_text_is_split_and_nothing_is_cut(engine, fake, name, to):
@@ -119,7 +124,7 @@ async def test_escapes_and_direction_marks_are_removed(engine, fake, name):
 async def test_an_answer_that_is_no_translation_fails_and_is_not_cached(engine, fake, name, text):
     usual, fake[name].translate = fake[name].translate, lambda *_: text
     answer = await engine.one("Hello")
-    assert (answer.texts, bool(answer.failure), answer.skipped) == ((), True, False)
+    assert (answer.texts, bool(answer.failure), lacks_pair(answer.failure)) == ((), True, False)
     fake[name].translate = usual
     assert await engine.text("Hello") == "Übersetzt: Hello"
 
@@ -137,8 +142,8 @@ async def test_a_bad_key_is_named_and_not_tried_again(engines, fake, name):
     for text in ("One", "Two"):
         failure = (await engine.one(text)).failure
         assert str(failure) == f"{name} refused the key. Check STARLING_{name.upper()}_KEY."
-    assert (len(fake[name].requests), engine.told) == (1, [failure])
-    assert engine.status().state == "resting"
+    assert (len(fake[name].requests), engine.alerts) == (1, [failure])
+    assert engine.status().detail == failure
 
 
 @hosted
@@ -148,7 +153,7 @@ async def test_no_key_or_text_reaches_a_log_or_a_note(engine, fake, name, caplog
     fake[name].status = 500
     failures = [(await engine.one(f"Confidential {n}")).failure for n in range(4)]
     assert all(failures)
-    said = f"{caplog.text} {failures} {engine.told}"
+    said = f"{caplog.text} {failures} {engine.alerts}"
     assert not [secret for secret in (KEY, "Confidential", fake.url) if secret in said]
 
 
@@ -172,5 +177,5 @@ async def test_each_variant_gets_the_services_own_code(engine, fake, name, codes
     fake[name].translate = lambda text, source, target: target
     tags = ("zh-CN", "zh-TW", "pt", "pt-BR", "en-GB", "de-AT")
     answers = [await engine.one("Salut", tag, "fr") for tag in tags]
-    assert [None if answer.skipped else answer.texts[0] for answer in answers] == codes
+    assert [None if lacks_pair(answer.failure) else answer.texts[0] for answer in answers] == codes
     assert fake[name].listings <= 1

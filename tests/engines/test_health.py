@@ -4,16 +4,19 @@ from bot.engines.faults import Cause, Fault, explain
 from bot.engines.health import Health
 
 
-class Watched:
-    def __init__(self):
-        self.now, self.told = 0, []
-        self.health = Health(self.told.append, lambda: self.now)
+class Simulation:
+    """An engine's health on a clock that the test moves."""
 
-    def rest_after(self, cause, retry_after=None):
-        """Fails once, and waits until the rest is over."""
+    def __init__(self):
+        self.now = 0
+        self.alerts = []
+        self.health = Health(self.alerts.append, lambda: self.now)
+
+    def cooldown_after(self, cause, retry_after=None):
+        """Fails once, waits until the cooldown is over, and returns its seconds."""
         start = self.now
-        self.health.failed(Fault(cause, retry_after))
-        while self.health.resting:
+        self.health.record_fault(Fault(cause, retry_after))
+        while self.health.cooldown_cause:
             self.now += 1
         return self.now - start
 
@@ -21,33 +24,33 @@ class Watched:
 @pytest.mark.parametrize(
     ("cause", "seconds"), [(Cause.KEY, 900), (Cause.QUOTA, 3600), (Cause.RATE, 10)]
 )
-def test_the_rest_fits_the_cause(cause, seconds):
-    assert Watched().rest_after(cause) == seconds
+def test_the_cooldown_fits_the_cause(cause, seconds):
+    assert Simulation().cooldown_after(cause) == seconds
 
 
-def test_an_outage_brings_ever_longer_rests_and_one_notice():
-    watched = Watched()
-    rests = [watched.rest_after(Cause.UNAVAILABLE) for _ in range(10)]
-    assert rests == [0, 0, 5, 10, 20, 40, 80, 160, 300, 300]
-    assert watched.told == [Cause.UNAVAILABLE]
-    watched.health.succeeded(0.1)
-    assert [watched.rest_after(Cause.UNAVAILABLE) for _ in range(3)] == [0, 0, 5]
-    assert len(watched.told) == 2
+def test_an_outage_brings_ever_longer_cooldowns_and_one_alert():
+    engine = Simulation()
+    cooldowns = [engine.cooldown_after(Cause.UNAVAILABLE) for _ in range(10)]
+    assert cooldowns == [0, 0, 5, 10, 20, 40, 80, 160, 300, 300]
+    assert engine.alerts == [Cause.UNAVAILABLE]
+    engine.health.record_success(0.1)
+    assert [engine.cooldown_after(Cause.UNAVAILABLE) for _ in range(3)] == [0, 0, 5]
+    assert len(engine.alerts) == 2
 
 
 def test_a_rate_limit_that_comes_and_goes_is_one_incident():
-    watched = Watched()
+    engine = Simulation()
     for _ in range(3):
-        assert watched.rest_after(Cause.RATE, retry_after=42) == 42
-        watched.health.succeeded(0.1)
-    assert watched.told == [Cause.RATE]
+        assert engine.cooldown_after(Cause.RATE, retry_after=42) == 42
+        engine.health.record_success(0.1)
+    assert engine.alerts == [Cause.RATE]
 
 
 @pytest.mark.parametrize("cause", [Cause.DECLINED, Cause.BUSY, Cause.PREPARING])
-def test_one_users_texts_cannot_rest_an_engine(cause):
-    watched = Watched()
-    assert [watched.rest_after(cause) for _ in range(5)] == [0] * 5
-    assert not watched.told
+def test_one_users_texts_cannot_start_a_cooldown(cause):
+    engine = Simulation()
+    assert [engine.cooldown_after(cause) for _ in range(5)] == [0] * 5
+    assert not engine.alerts
 
 
 @pytest.mark.parametrize("cause", Cause)

@@ -1,4 +1,4 @@
-"""Each service's own ways, beyond the contract."""
+"""What is particular to each hosted service. test_contract.py has what they share."""
 
 import pytest
 
@@ -42,18 +42,18 @@ async def test_an_error_is_read_as_the_service_means_it(engines, fake, name, sta
 
 
 async def test_a_message_about_a_quota_is_not_taken_for_a_notice(engines, fake):
-    asker = await engines("deepl")
-    assert await asker.text("It says: quota exceeded")
+    client = await engines("deepl")
+    assert await client.text("It says: quota exceeded")
     fake["deepl"].translate = lambda *_: "Quota exceeded"
-    assert await asker.text("Kontingent überschritten", "en", "de")
+    assert await client.text("Kontingent überschritten", "en", "de")
 
 
 @pytest.mark.parametrize("name", ["deepl", "google", "azure", "libretranslate", "yandex"])
 async def test_it_translates_without_its_language_list(engines, fake, name):
     fake[name].has_list = False
-    asker = await engines(name)
-    assert await asker.text("Hello", "pt-BR")
-    assert await asker.text("Hallo", "en", "de-AT")
+    client = await engines(name)
+    assert await client.text("Hello", "pt-BR")
+    assert await client.text("Hallo", "en", "de-AT")
     assert fake[name].listings == 1
 
 
@@ -70,9 +70,9 @@ async def test_mymemorys_limit_is_in_bytes(engines, fake):
 
 
 async def test_the_glossary_reaches_the_engines_that_take_it(engines, fake):
-    asker = await engines("yandex", "azure", "llm", AZURE_REGION="westeurope")
-    await asker.all("Your Starling ticket is closed", terms=TERMS)
-    yandex, azure, llm = (fake[name].requests[0] for name in asker.pool.names)
+    client = await engines("yandex", "azure", "llm", AZURE_REGION="westeurope")
+    await client.all("Your Starling ticket is closed", terms=TERMS)
+    yandex, azure, llm = (fake[name].requests[0] for name in client.pool.names)
     pairs = yandex.body["glossaryConfig"]["glossaryData"]["glossaryPairs"]
     assert pairs == [{"sourceText": "ticket", "translatedText": "Vorgang"}]
     assert azure.texts == ["Your [0] Vorgang is closed"]

@@ -23,8 +23,8 @@ async def test_the_message_is_the_last_turn_and_nothing_else(engines, fake):
     ("own", "opted_in", "shared"), [(None, False, False), ("true", False, True), (None, True, True)]
 )
 async def test_stored_phrases_need_consent_even_on_loopback(engines, fake, own, opted_in, shared):
-    asker = await engines("llm", LLM_OWN=own)
-    await asker.one("Hello", job={"examples": EXAMPLES, "share_examples": opted_in})
+    client = await engines("llm", LLM_OWN=own)
+    await client.one("Hello", job={"examples": EXAMPLES, "share_examples": opted_in})
     examples = [content for _, content in turns(fake)[1:-1]]
     assert examples == (["Far", "Fern", "Near", "Nah"] if shared else [])
 

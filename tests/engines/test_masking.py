@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.engines import masking
+from bot.engines import masking, postprocessing
 from bot.records import Pair, Request, Term
 
 
@@ -30,10 +30,11 @@ def test_only_do_not_translate_terms_are_hidden():
 
 
 def test_the_senders_own_direction_marks_stay():
-    assert masking.tidy("a\u200fb &copy=1", source="c\u200f") == "a\u200fb &copy=1"
+    assert postprocessing.clean("a\u200fb &copy=1", source="c\u200f") == "a\u200fb &copy=1"
 
 
 @given(st.lists(st.sampled_from([*"[]01 \n\\a😅`【】", "@bo", "&amp;", "http://a.b", "[0]"])))
 def test_an_untouched_text_is_restored(parts):
-    mask = masked(text := "".join(parts))
+    text = "".join(parts)
+    mask = masked(text)
     assert mask.restore(mask.text) == text

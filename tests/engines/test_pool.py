@@ -5,7 +5,7 @@ import sys
 import pytest
 from prometheus_client import REGISTRY
 
-from bot.engines import pool, supervisor
+from bot.engines import cache, supervisor
 from bot.records import Pair, Phrase
 from tests.fakes.engines import llm_reply
 
@@ -16,7 +16,7 @@ async def test_a_failing_engine_costs_only_its_own_row(engines, fake):
     fake["deepl"].status = 429
     fake["google"].translate = lambda *_: ""
     fake["azure"].delay = 1000
-    asker = await engines(
+    client = await engines(
         "deepl",
         "google",
         "azure",
@@ -25,7 +25,7 @@ async def test_a_failing_engine_costs_only_its_own_row(engines, fake):
         AZURE_DEADLINE=0.5,
         YANDEX_URL="http://127.0.0.1:9",
     )
-    futures = asker.start("Hello")
+    futures = client.start("Hello")
     assert (await futures.pop("llm")).texts == ("Übersetzt: Hello",)
     assert [str((await future).failure) for future in futures.values()] == [
         "deepl has too many requests. Try again shortly.",
@@ -36,113 +36,113 @@ async def test_a_failing_engine_costs_only_its_own_row(engines, fake):
 
 
 async def test_identical_requests_are_sent_once_and_survive_a_cancelled_caller(engines, fake):
-    asker = await engines("deepl")
-    first, second = (asker.start("Hello", chat=chat)["deepl"] for chat in (1, 2))
+    client = await engines("deepl")
+    first, second = (client.start("Hello", chat=chat)["deepl"] for chat in (1, 2))
     first.cancel()
-    assert (await second).texts == (await asker.one("Hello", chat=3)).texts != ()
+    assert (await second).texts == (await client.one("Hello", chat=3)).texts != ()
     assert len(fake["deepl"].requests) == 1
 
 
 async def test_the_cache_tells_formality_and_variants_apart(engines, fake):
-    asker = await engines("deepl")
+    client = await engines("deepl")
     for formality in ("informal", "formal", "default"):
-        await asker.one("Can you send it?", formality=formality)
-    await asker.one("Can you send it?", "pt")
-    await asker.one("Can you send it?", "pt-BR")
+        await client.one("Can you send it?", formality=formality)
+    await client.one("Can you send it?", "pt")
+    await client.one("Can you send it?", "pt-BR")
     sent = [request.body.get("formality") for request in fake["deepl"].requests]
     assert sent == ["prefer_less", "prefer_more", None, None, None]
 
 
 async def test_a_personalised_answer_stays_in_its_chat(engines, fake):
-    asker = await engines("llm", LLM_OWN="true")
+    client = await engines("llm", LLM_OWN="true")
     fake["llm"].reply = llm_reply("Auftrag 4711")
-    await asker.one("Order", chat=1, job=EXAMPLES)
+    await client.one("Order", chat=1, job=EXAMPLES)
     fake["llm"].reply = llm_reply("Bestellung")
-    assert await asker.text("Order", chat=2) == "Bestellung"
-    assert await asker.text("Order", chat=3, job=EXAMPLES) == "Bestellung"
-    assert await asker.text("Order", chat=1, job=EXAMPLES) == "Auftrag 4711"
+    assert await client.text("Order", chat=2) == "Bestellung"
+    assert await client.text("Order", chat=3, job=EXAMPLES) == "Bestellung"
+    assert await client.text("Order", chat=1, job=EXAMPLES) == "Auftrag 4711"
 
 
-async def test_forgetting_reaches_the_cache_and_requests_in_flight(engines, fake):
-    asker = await engines("deepl")
-    await asker.one("Cached", chat=1)
-    await asker.one("Kept", chat=2)
-    flying = asker.start("Flying", chat=1)["deepl"]
-    asker.pool.forget(1)
-    await flying
+async def test_forgetting_reaches_the_cache_and_pending_requests(engines, fake):
+    client = await engines("deepl")
+    await client.one("Cached", chat=1)
+    await client.one("Kept", chat=2)
+    pending = client.start("Pending", chat=1)["deepl"]
+    client.pool.forget(1)
+    await pending
     fake["deepl"].requests.clear()
-    for text in ("Cached", "Kept", "Flying"):
-        await asker.one(text, chat=3)
-    assert [request.texts for request in fake["deepl"].requests] == [["Cached"], ["Flying"]]
+    for text in ("Cached", "Kept", "Pending"):
+        await client.one(text, chat=3)
+    assert [request.texts for request in fake["deepl"].requests] == [["Cached"], ["Pending"]]
 
 
 async def test_the_cache_is_bounded(engines, fake, monkeypatch):
-    monkeypatch.setattr(pool, "CACHE_BYTES", 2_500)
-    asker = await engines("deepl")
+    monkeypatch.setattr(cache, "MAX_BYTES", 2_500)
+    client = await engines("deepl")
     for text in ("One", "Two", "Three", "Three", "One"):
-        await asker.one(text)
+        await client.one(text)
     assert len(fake["deepl"].requests) == 4
 
 
-async def test_a_resting_engine_serves_its_cache_and_can_still_be_checked(engines, fake):
-    asker = await engines("deepl")
-    await asker.one("Hello")
+async def test_an_engine_in_cooldown_serves_its_cache_and_can_still_be_checked(engines, fake):
+    client = await engines("deepl")
+    await client.one("Hello")
     fake["deepl"].status = 456
-    assert "quota" in str((await asker.one("Bye")).failure)
+    assert "quota" in str((await client.one("Bye")).failure)
     fake["deepl"].status = 200
-    assert (await asker.one("Bye")).failure
-    assert await asker.text("Hello")
+    assert (await client.one("Bye")).failure
+    assert await client.text("Hello")
     for _ in range(2):
-        assert (await asker.pool.check())[0].texts
+        assert (await client.pool.check())[0].texts
     assert len(fake["deepl"].requests) == 4
 
 
 @pytest.mark.parametrize(
-    ("status", "header", "state"),
+    ("status", "header", "is_ready"),
     [
-        (429, "0", "ready"),
-        (429, "120", "resting"),
-        (429, "Wed, 21 Oct 2015 07:28:00 GMT", "ready"),
-        (429, "soon", "resting"),
-        (503, "", "resting"),
-        (500, "", "ready"),
+        (429, "0", True),
+        (429, "120", False),
+        (429, "Wed, 21 Oct 2015 07:28:00 GMT", True),
+        (429, "soon", False),
+        (503, "", False),
+        (500, "", True),
     ],
 )
-async def test_retry_after_sets_the_rest(engines, fake, status, header, state):
+async def test_retry_after_sets_the_cooldown(engines, fake, status, header, is_ready):
     fake["deepl"].status, fake["deepl"].headers = status, {"Retry-After": header}
-    asker = await engines("deepl")
-    await asker.one("Hello")
-    assert asker.status().state == state
+    client = await engines("deepl")
+    await client.one("Hello")
+    assert (client.status().detail is None) == is_ready
 
 
-async def test_requests_in_flight_and_waiting_are_limited(engines, fake, monkeypatch):
+async def test_running_and_waiting_requests_are_limited(engines, fake, monkeypatch):
     monkeypatch.setattr(supervisor, "MAX_WAITING", 8)
     fake["deepl"].delay = 0.05
-    asker = await engines("deepl", DEEPL_CONCURRENCY=3)
-    answers = await asyncio.gather(*(asker.one(f"Text {n}") for n in range(10)))
+    client = await engines("deepl", DEEPL_CONCURRENCY=3)
+    answers = await asyncio.gather(*(client.one(f"Text {n}") for n in range(10)))
     assert [bool(answer.texts) for answer in answers] == [True] * 8 + [False] * 2
     assert fake["deepl"].most_running == 3
-    assert asker.status().state == "ready"
+    assert client.status().detail is None
 
 
 async def test_five_hundred_chats_at_once_are_all_answered(engines, fake):
-    asker = await engines("deepl")
-    texts = await asyncio.gather(*(asker.text(f"Text {n}", chat=n) for n in range(500)))
+    client = await engines("deepl")
+    texts = await asyncio.gather(*(client.text(f"Text {n}", chat=n) for n in range(500)))
     assert texts == [f"Übersetzt: Text {n}" for n in range(500)]
     assert fake["deepl"].listings == 1
 
 
 async def test_text_without_words_reaches_no_engine(engines, fake):
-    asker = await engines("deepl")
-    assert await asker.text("https://a.org 👍🏽 +1") == "https://a.org 👍🏽 +1"
+    client = await engines("deepl")
+    assert await client.text("https://a.org 👍🏽 +1") == "https://a.org 👍🏽 +1"
     assert not fake["deepl"].requests
 
 
 async def test_latency_and_errors_are_recorded(engines, fake):
-    asker = await engines("llm_metered")
-    await asker.one("Hello")
+    client = await engines("llm_metered")
+    await client.one("Hello")
     fake["llm_metered"].status = 401
-    await asker.one("Bye")
+    await client.one("Bye")
     labels = {"engine": "llm_metered"}
     assert REGISTRY.get_sample_value("starling_engine_seconds_count", labels) == 1
     assert REGISTRY.get_sample_value("starling_engine_errors_total", labels | {"cause": "key"}) == 1
@@ -151,8 +151,8 @@ async def test_latency_and_errors_are_recorded(engines, fake):
 async def test_the_standard_proxy_variable_is_honoured(engines, fake, monkeypatch):
     monkeypatch.setenv("http_proxy", fake.url)
     monkeypatch.setenv("no_proxy", "")
-    asker = await engines("deepl", DEEPL_URL="http://127.0.0.1:9/deepl")
-    assert await asker.text("Hello") == "Übersetzt: Hello"
+    client = await engines("deepl", DEEPL_URL="http://127.0.0.1:9/deepl")
+    assert await client.text("Hello") == "Übersetzt: Hello"
 
 
 def test_opening_imports_no_model_library(environment, tmp_path):

@@ -8,14 +8,14 @@ async def test_only_local_engines_run_until_another_is_configured(engines, index
     monkeypatch.setenv("OPENAI_API_KEY", "stray")
     monkeypatch.setenv("PATH", "")
     assert (await engines(MYMEMORY_KEY="k", DEEPL_URL=index.url)).pool.names == ("argos", "t5")
-    asker = await engines(DEEPL_KEY="k", LIBRETRANSLATE_URL=index.url, LLM_BIG_ONE_URL=index.url)
-    assert asker.pool.names == ("deepl", "libretranslate", "argos", "t5", "llm_big_one")
+    client = await engines(DEEPL_KEY="k", LIBRETRANSLATE_URL=index.url, LLM_BIG_ONE_URL=index.url)
+    assert client.pool.names == ("deepl", "libretranslate", "argos", "t5", "llm_big_one")
     assert not index.requests
 
 
 async def test_named_engines_are_the_only_ones(engines):
-    asker = await engines(ENGINES="memory, MyMemory,rules,mymemory", DEEPL_KEY="k")
-    assert asker.pool.names == ("mymemory",)
+    client = await engines(ENGINES="memory, MyMemory,rules,mymemory", DEEPL_KEY="k")
+    assert client.pool.names == ("mymemory",)
 
 
 @pytest.mark.parametrize(
@@ -53,5 +53,5 @@ async def test_a_bad_setting_is_named(engines, monkeypatch, changes, message):
     ],
 )
 async def test_who_counts_as_a_third_party(engines, name, url, own, third_party):
-    asker = await engines(name, **{f"{name.upper()}_URL": url, f"{name.upper()}_OWN": own})
-    assert asker.pool.status(Pair("en", "de"))[0].third_party == third_party
+    client = await engines(name, **{f"{name.upper()}_URL": url, f"{name.upper()}_OWN": own})
+    assert client.pool.status(Pair("en", "de"))[0].third_party == third_party

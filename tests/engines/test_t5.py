@@ -1,4 +1,4 @@
-"""With the real model."""
+"""Tests the t5 engine with the real model."""
 
 import pytest
 
@@ -28,7 +28,7 @@ async def test_it_offers_a_few_hypotheses_in_each_language(t5):
         ("Ask " + ", ".join(f"@u{n}" for n in range(30)), [f"@u{n}" for n in range(30)]),
     ],
 )
-async def test_awkward_text(t5, text, expected):
+async def test_it_translates_awkward_text(t5, text, expected):
     translation = await t5.text(text)
     assert [part for part in expected if part not in translation] == []
 
@@ -40,7 +40,7 @@ async def test_the_first_use_fetches_the_model_and_leaves_only_that(engines, tmp
     assert "Downloading t5" in capsys.readouterr().err
 
 
-async def test_offline_it_says_so(engines, tmp_path, monkeypatch):
+async def test_offline_it_reports_a_failed_download(engines, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
     t5 = await engines("t5", MODELS_DIR=tmp_path / "fresh")

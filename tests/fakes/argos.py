@@ -8,6 +8,7 @@ dictionary. Tokens that the dictionary lacks are copied.
 import asyncio
 import io
 import json
+import math
 import shutil
 import string
 
@@ -22,35 +23,36 @@ PREFIX = ">>to<<"
 
 
 def build(parent, source, target, dictionary, tokeniser="sentencepiece", prefixed=False):
-    """A package's folder. `dictionary` gives each word's translations, best first."""
+    """Writes a package and returns its folder. `dictionary` has translations, best first."""
     folder = parent / f"translate-{source}_{target}-1_0"
     (folder / "model").mkdir(parents=True)
     metadata = {"from_code": source, "to_code": target, "package_version": "1.0"}
-    metadata |= {"target_prefix": PREFIX} if prefixed else {}
+    if prefixed:
+        metadata["target_prefix"] = PREFIX
     (folder / "metadata.json").write_text(json.dumps(metadata))
     if tokeniser == "bpe":
-        tokens, mark = _write_bpe(folder, dictionary), ""
+        tokens = _write_bpe(folder, dictionary)
+        word_start = ""
     else:
-        tokens, mark = _write_sentencepiece(folder, dictionary), "▁"
-    table = {mark + word: [mark + t for t in targets] for word, targets in dictionary.items()}
-    vocabulary = [
-        "<unk>",
-        "<s>",
-        "</s>",
-        PREFIX,
-        *tokens,
-        *(t for ts in table.values() for t in ts),
-    ]
+        tokens = _write_sentencepiece(folder, dictionary)
+        word_start = "▁"
+    vocabulary = ["<unk>", "<s>", "</s>", PREFIX, *tokens]
+    table = {}
+    for word, translations in dictionary.items():
+        table[word_start + word] = [word_start + translation for translation in translations]
+        vocabulary += table[word_start + word]
     _write_model(folder / "model", list(dict.fromkeys(vocabulary)), table, shift=int(prefixed))
     return folder
 
 
 def zipped(folder):
+    """Returns the bytes of the package's archive."""
     archive = shutil.make_archive(str(folder), "zip", folder.parent, folder.name)
     return (folder.parent / archive).read_bytes()
 
 
 def _write_sentencepiece(folder, dictionary):
+    """Writes a tokeniser whose tokens are the words and single characters, and returns those."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([CHARACTERS]),
@@ -66,11 +68,11 @@ def _write_sentencepiece(folder, dictionary):
 
 
 def _write_bpe(folder, dictionary):
-    merges = [
-        (word[:end], word[end] + "</w>" * (end == len(word) - 1))
-        for word in dictionary
-        for end in range(1, len(word))
-    ]
+    """Writes merges that build each word from left to right, and returns all possible tokens."""
+    merges = []
+    for word in dictionary:
+        symbols = [*word[:-1], word[-1] + "</w>"]
+        merges += [(word[:end], symbols[end]) for end in range(1, len(word))]
     lines = ["#version: 0.2", *map(" ".join, merges)]
     (folder / "bpe.model").write_text("\n".join(lines) + "\n", encoding="utf-8")
     units = [*CHARACTERS, *((a + b).removesuffix("</w>") for a, b in merges)]
@@ -78,30 +80,33 @@ def _write_bpe(folder, dictionary):
 
 
 def _write_model(folder, vocabulary, table, shift):
+    """Writes the transformer. `shift` is how many prefix tokens start its output."""
     size = len(vocabulary)
-    width = -(-(size + POSITIONS) // 16) * 16
+    # A vector is a one-hot token followed by a one-hot position, padded to a multiple of 16.
+    width = math.ceil((size + POSITIONS) / 16) * 16
     tokens = np.diag(np.arange(width) < size).astype("float32")
-    places = np.eye(width, dtype="float32") - tokens
-    nothing = np.zeros((width, width), "float32")
+    positions = np.eye(width, dtype="float32") - tokens
+    zeros = np.zeros((width, width), "float32")
 
     spec = TransformerSpec.from_config(1, 1)
     encoding, decoding = spec.encoder.layer[0], spec.decoder.layer[0]
     spec.encoder.embeddings[0].weight = tokens[:size]
     spec.encoder.position_encodings.encodings = np.eye(POSITIONS, width, size, "float32")
-    spec.decoder.embeddings.weight = nothing[:size]
+    spec.decoder.embeddings.weight = zeros[:size]
     spec.decoder.position_encodings.encodings = np.eye(POSITIONS, width, size - shift, "float32")
     for stack, layer in ((spec.encoder, encoding), (spec.decoder, decoding)):
         stack.scale_embeddings = False
-        layer.self_attention.linear[0].weight = np.vstack([nothing] * 3)
-        layer.self_attention.linear[1].weight = nothing
-        layer.ffn.linear_0.weight = nothing[:16]
-        layer.ffn.linear_1.weight = nothing[:, :16].copy()
-    cross = (places * 10, np.vstack([places, tokens]), tokens)
+        layer.self_attention.linear[0].weight = np.vstack([zeros] * 3)
+        layer.self_attention.linear[1].weight = zeros
+        layer.ffn.linear_0.weight = zeros[:16]
+        layer.ffn.linear_1.weight = zeros[:, :16].copy()
+    cross = (positions * 10, np.vstack([positions, tokens]), tokens)
     for linear, weight in zip(decoding.attention.linear, cross, strict=True):
         linear.weight = weight
-    parts = (spec.encoder, spec.decoder, decoding.attention)
     for part in (
-        *parts,
+        spec.encoder,
+        spec.decoder,
+        decoding.attention,
         encoding.self_attention,
         encoding.ffn,
         decoding.self_attention,
@@ -124,6 +129,8 @@ def _write_model(folder, vocabulary, table, shift):
 
 
 class FakeIndex:
+    """A loopback server with an index of `archives`. Each package's first mirror is dead."""
+
     def __init__(self):
         self.archives = {}  # by (from, to)
         self.requests = []
@@ -148,7 +155,7 @@ class FakeIndex:
         if not self.is_up or request.path == "/dead-mirror":
             return web.Response(status=503)
         if request.path == "/index.json":
-            return web.json_response([self._entry(*leg) for leg in self.archives])
+            return web.json_response([self._entry(*pair) for pair in self.archives])
         await self.may_send.wait()
         return web.Response(body=self.archives[tuple(request.path[1:].split("_"))])
 

@@ -1,4 +1,4 @@
-"""One loopback server that plays every hosted engine, with each service's own wire format.
+"""One loopback server that imitates every hosted engine, in each service's own wire format.
 
 async with FakeEngines() as fake:
     fake["deepl"].translate = lambda text, source, target: "Danke"
@@ -32,6 +32,8 @@ LANGUAGES = {
 
 @dataclass
 class Received:
+    """A request for a translation, as the server read it."""
+
     texts: list[str]  # one for each line of the message, masked
     source: str  # in the service's own codes; for llm, the language's name
     target: str
@@ -41,6 +43,8 @@ class Received:
 
 @dataclass
 class FakeEngine:
+    """How one service behaves, which a test may change, and what it has received."""
+
     languages: list[str]
     translate: Callable[[str, str, str], str] = lambda text, source, target: f"Übersetzt: {text}"
     delay: float = 0
@@ -61,23 +65,29 @@ def _json(body, status=200, headers=None):
     )
 
 
-class _Refusal(Exception):
+class _ErrorResponse(Exception):
+    """Raised by a handler to answer with this response at once."""
+
     def __init__(self, body, status=200, headers=None):
         self.response = _json(body, status, headers)
 
 
 def _require(condition, status, body):
+    """Answers with the status and the body unless the condition holds."""
     if not condition:
-        raise _Refusal(body, status)
+        raise _ErrorResponse(body, status)
 
 
 class FakeEngines:
+    """The server. It serves each engine below `/<name>/`, and `fake[name]` is its state."""
+
     def __init__(self):
         self._engines = {}
 
     def __getitem__(self, name):
         if name not in self._engines:
-            self._engines[name] = FakeEngine(LANGUAGES[name.partition("_")[0]].split())
+            service, _, _ = name.partition("_")  # llm_home is an llm
+            self._engines[name] = FakeEngine(LANGUAGES[service].split())
         return self._engines[name]
 
     async def __aenter__(self):
@@ -92,20 +102,25 @@ class FakeEngines:
         await self._runner.cleanup()
 
     def environment(self, *names):
-        """Settings for exactly these engines, with budgets that a load test won't use up."""
+        """Returns settings for exactly these engines, with budgets that no load test uses up."""
         variables = {"STARLING_ENGINES": ",".join(names)}
         for name in names:
-            own = {"URL": f"{self.url}/{name}", "KEY": KEY, "BUDGET": "1000000000"}
-            own |= {"MODEL": "fake-model"} if name.startswith("llm") else {}
-            own |= {"APP_ID": APP_ID} if name == "baidu" else {}
-            variables |= {f"STARLING_{name.upper()}_{key}": value for key, value in own.items()}
+            prefix = f"STARLING_{name.upper()}"
+            variables[f"{prefix}_URL"] = f"{self.url}/{name}"
+            variables[f"{prefix}_KEY"] = KEY
+            variables[f"{prefix}_BUDGET"] = "1000000000"
+            if name.startswith("llm"):
+                variables[f"{prefix}_MODEL"] = "fake-model"
+            if name == "baidu":
+                variables[f"{prefix}_APP_ID"] = APP_ID
         return variables
 
     async def _handle(self, request):
         name, _, path = request.path[1:].partition("/")
-        kind = name.partition("_")[0]
+        service, _, _ = name.partition("_")
+        route = _ROUTES.get((service, request.method, path))
         try:
-            _require((route := _ROUTES.get((kind, request.method, path))), 404, {})
+            _require(route, 404, {})
             if path.endswith("languages"):
                 self[name].listings += 1
                 _require(self[name].has_list, 404, {})
@@ -114,13 +129,15 @@ class FakeEngines:
                 body = json.loads(await request.read())
             else:
                 body = dict(await request.post() or request.query)
-            return _json(await route(_Exchange(self[name], request, body)))
-        except _Refusal as refusal:
-            return refusal.response
+            return _json(await route(_Call(self[name], request, body)))
+        except _ErrorResponse as error:
+            return error.response
 
 
 @dataclass
-class _Exchange:
+class _Call:
+    """One request to translate, as a service's handler gets it."""
+
     engine: FakeEngine
     request: web.BaseRequest
     body: object
@@ -133,6 +150,7 @@ class _Exchange:
         return all(code.lower() in known for code in codes)
 
     async def receive(self, texts, source, target):
+        """Records the request and returns the translations, or fails as the test has set."""
         engine = self.engine
         engine.requests.append(Received(texts, source, target, self.body, self.request.headers))
         if engine.delay:
@@ -145,7 +163,7 @@ class _Exchange:
         if engine.reply is not None or engine.status != 200:
             # Real services quote the request in their errors, so this one does too.
             body = {"message": f"{KEY} {texts}"} if engine.reply is None else engine.reply
-            raise _Refusal(body, engine.status, engine.headers)
+            raise _ErrorResponse(body, engine.status, engine.headers)
         return [engine.translate(text, source, target) for text in texts]
 
 
@@ -245,6 +263,7 @@ async def _llm(call):
     return llm_reply("\n".join(translations))
 
 
+# By service, method and path. A language list's handler takes the codes, and any other a `_Call`.
 _ROUTES = {
     ("deepl", "POST", "v2/translate"): _deepl,
     ("deepl", "GET", "v3/languages"): lambda codes: [

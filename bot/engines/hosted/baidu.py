@@ -1,4 +1,4 @@
-"""Baidu's general translation API."""
+"""The `baidu` engine, which calls Baidu's general translation API."""
 
 import hashlib
 import secrets
@@ -8,13 +8,15 @@ from typing import ClassVar
 from pydantic import BaseModel
 
 from bot.engines.answers import Job
-from bot.engines.base import Context
+from bot.engines.base import Resources
 from bot.engines.codes import Spellings
 from bot.engines.faults import Cause, Fault
 from bot.engines.hosted.base import Hosted, utf8_size
 
+RATE_LIMIT_SECONDS = 3  # the cooldown after too many requests
+
 _SUCCESS = "52000"
-_CAUSES = {
+_CAUSE_BY_ERROR_CODE = {
     "52001": Cause.SLOW,
     "52003": Cause.KEY,
     "54000": Cause.DECLINED,
@@ -27,14 +29,17 @@ _CAUSES = {
     "58002": Cause.SETUP,
     "90107": Cause.SETUP,
 }
-_UNCHANGED = ("zh", "en", "ru", "de", "it", "pt", "nl", "pl", "cs", "el", "hu", "th")
+# The languages for which Baidu uses the ISO code.
+_ISO_CODES = ("zh", "en", "ru", "de", "it", "pt", "nl", "pl", "cs", "el", "hu", "th")
 
 
-class _Account(BaseModel):
+class _BaiduSettings(BaseModel):
     app_id: str = ""
 
 
 class Baidu(Hosted):
+    """Signs each request with the key. Errors arrive as a code in a response with status 200."""
+
     default_url = "https://fanyi-api.baidu.com"
     max_size = 5_500  # bytes; leaves room under 6,000 for the line breaks
     size = staticmethod(utf8_size)
@@ -56,23 +61,37 @@ class Baidu(Hosted):
         "sl": ["slo"],
     }
 
-    def __init__(self, name: str, context: Context) -> None:
-        super().__init__(name, context)
-        self._app_id = self.required("app_id", context.settings.section(_Account, name).app_id)
+    def __init__(self, name: str, resources: Resources) -> None:
+        super().__init__(name, resources)
+        self._app_id = resources.settings.section(_BaiduSettings, name).app_id
+        self.require_setting("app_id", self._app_id)
 
     async def languages(self) -> tuple[list[str], list[str]]:
-        """It publishes no list, and an ISO code may mean another language in its own scheme."""
-        codes = [*_UNCHANGED, *(spelled[0] for spelled in self.spellings.values())]
+        """Returns a fixed list.
+
+        Baidu publishes none, and guessing is unsafe: an ISO code may be its code for another
+        language.
+        """
+        codes = list(_ISO_CODES)
+        for spellings in self.spellings.values():
+            codes += spellings
         return codes, codes
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
-        text, salt = "\n".join(texts), secrets.token_hex(8)
-        sign = hashlib.md5(f"{self._app_id}{text}{salt}{self.key}".encode()).hexdigest()
-        form = {"q": text, "from": source, "to": target, "appid": self._app_id}
-        reply = await self.call(
-            "/api/trans/vip/translate", form=form | {"salt": salt, "sign": sign}
-        )
-        if (code := str(reply.get("error_code", _SUCCESS))) != _SUCCESS:
-            cause = _CAUSES.get(code, Cause.UNAVAILABLE)
-            raise Fault(cause, retry_after=3 if cause is Cause.RATE else None)
-        return [line["dst"] for line in reply["trans_result"]]
+        text = "\n".join(texts)
+        salt = secrets.token_hex(8)
+        signature = hashlib.md5(f"{self._app_id}{text}{salt}{self.key}".encode()).hexdigest()
+        form = {
+            "q": text,
+            "from": source,
+            "to": target,
+            "appid": self._app_id,
+            "salt": salt,
+            "sign": signature,
+        }
+        response = await self.call("/api/trans/vip/translate", form=form)
+        code = str(response.get("error_code", _SUCCESS))
+        if code != _SUCCESS:
+            cause = _CAUSE_BY_ERROR_CODE.get(code, Cause.UNAVAILABLE)
+            raise Fault(cause, retry_after=RATE_LIMIT_SECONDS if cause is Cause.RATE else None)
+        return [line["dst"] for line in response["trans_result"]]

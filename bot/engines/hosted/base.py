@@ -1,4 +1,4 @@
-"""What the engines behind an HTTP API have in common."""
+"""The base class of the engines behind an HTTP API. docs/adding-an-engine.md shows its use."""
 
 import asyncio
 import json
@@ -13,104 +13,108 @@ from typing import Annotated, Any, ClassVar
 import httpx
 from pydantic import BaseModel, Field
 
-from bot.engines import web
 from bot.engines.answers import Job
-from bot.engines.base import Context, Engine, Hypotheses
-from bot.engines.codes import Codes, Spellings
+from bot.engines.base import Engine, Hypotheses, Resources
+from bot.engines.codes import LanguageCodes, Spellings
 from bot.engines.faults import Cause, Fault
+from bot.engines.fetching import FetchKey
+from bot.engines.hosted import http_errors
 from bot.errors import StarlingError
-from bot.records import Pair
-from bot.settings import PREFIX, Settings, Url
+from bot.records import Pair, Request
+from bot.settings import Settings, Url, variable_name
 
-# Printable ASCII, as a header needs.
+# A setting that is sent in a header, and so must be printable ASCII.
 HeaderValue = Annotated[str, Field(pattern=r"^[ -~]*$", repr=False)]
 
-_NOTICE = re.compile(
+_QUOTA_NOTICE = re.compile(
     r"\bquota (has been |is )?(exceeded|exhausted|reached)|exceeded your (\w+ )?quota"
     r"|\blimit (exceeded|reached)|too many requests|all available free translations",
     re.IGNORECASE,
 )
 
 
-class Access(BaseModel, frozen=True):
+class HostedSettings(BaseModel, frozen=True):
+    """The settings that every hosted engine takes."""
+
     key: HeaderValue = ""
     url: Url = ""
-    own: bool | None = None
+    own: bool | None = None  # whether the server is the operator's own
 
 
 class Hosted(Engine):
+    """An engine behind an HTTP API. A subclass sets `default_url` and `max_size`, and has `ask`."""
+
     default_url: ClassVar[str]
     needs_key: ClassVar[bool] = True
-    self_hostable: ClassVar[bool] = False
+    self_hostable: ClassVar[bool] = False  # whether operators can run the server themselves
     spellings: ClassVar[Spellings] = {}
     target_spellings: ClassVar[Spellings] = {}  # where they differ from `spellings`
 
-    def __init__(self, name: str, context: Context) -> None:
-        super().__init__(name, context)
-        access = context.settings.section(Access, name)
-        self.key = self.required("key", access.key) if self.needs_key else access.key
-        self.url = access.url or self.usual_url()
-        self.own = self.self_hostable and access.own is True
-        on_this_machine = self.self_hostable and access.own is None and _is_loopback(self.url)
-        self.third_party = not (self.own or on_this_machine)
-        # A key on loopback may be for a gateway to a paid service.
-        self.paid = bool(self.key) and not self.own
-        self.sources = Codes(self.spellings, is_target=False)
-        self.targets = Codes({**self.spellings, **self.target_spellings}, is_target=True)
+    def __init__(self, name: str, resources: Resources) -> None:
+        super().__init__(name, resources)
+        settings = resources.settings.section(HostedSettings, name)
+        if self.needs_key:
+            self.require_setting("key", settings.key)
+        self.key = settings.key
+        self.url = settings.url or self.choose_default_url()
+        self.declared_own = self.self_hostable and settings.own is True
+        assumed_own = self.self_hostable and settings.own is None and _is_loopback(self.url)
+        self.third_party = not (self.declared_own or assumed_own)
+        # A server on loopback that takes a key may be a gateway to a paid service.
+        self.paid = bool(self.key) and not self.declared_own
+        self._sources = LanguageCodes(self.spellings, is_target=False)
+        self._targets = LanguageCodes({**self.spellings, **self.target_spellings}, is_target=True)
 
     @classmethod
     def is_on(cls, name: str, settings: Settings) -> bool:
-        access = settings.section(Access, name)
-        return bool(access.key or (cls.self_hostable and access.url))
-
-    def required(self, setting: str, value: str) -> str:
-        if not value:
-            raise StarlingError(
-                "The engine {engine} needs the setting {setting}.",
-                engine=self.name,
-                setting=f"{PREFIX}{self.name}_{setting}".upper(),
-            )
-        return value
-
-    def usual_url(self) -> str:
-        return self.default_url
-
-    def headers(self) -> dict[str, str]:
-        return {}
-
-    async def languages(self) -> tuple[Iterable[str], Iterable[str]]:
-        """The service's source and target codes. With none, every language is tried."""
-        return (), ()
+        """Whether the operator has set a key or, for a server of their own, an address."""
+        hosted = settings.section(HostedSettings, name)
+        return bool(hosted.key or (cls.self_hostable and hosted.url))
 
     @abstractmethod
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
-        """Translates between the service's own codes."""
+        """Returns a translation of each segment. The languages are in the service's own codes."""
+
+    def headers(self) -> dict[str, str]:
+        """Returns the headers to send with every request."""
+        return {}
+
+    async def languages(self) -> tuple[Iterable[str], Iterable[str]]:
+        """Returns the service's source and target codes. With none, every language is tried."""
+        return (), ()
 
     def diagnose(self, response: httpx.Response) -> Cause | None:
-        """What an error response means, where the status alone would mislead."""
+        """Returns what an error response means, or None if its status has the usual meaning."""
         return None
 
+    def choose_default_url(self) -> str:
+        """Returns the address to use when the operator sets none."""
+        return self.default_url
+
     def codes(self, pair: Pair) -> tuple[str, str] | None:
-        source, target = self.sources.find(pair.source), self.targets.find(pair.target)
-        return (source, target) if source and target and source != target else None
+        """Returns the service's source and target code for the pair, or None if it lacks it."""
+        source = self._sources.find(pair.source)
+        target = self._targets.find(pair.target)
+        if source and target and source != target:
+            return source, target
+        return None
 
     def supports(self, pair: Pair) -> bool:
         return self.codes(pair) is not None
 
-    async def prepare(self, pair: Pair, patient: bool) -> None:
+    async def prepare(self, pair: Pair, wait_for_downloads: bool) -> None:
+        key = FetchKey(self.name, "languages")
         # Translating may work although listing doesn't, so nobody waits long for the list.
         with suppress(Fault):
-            await self.context.fetcher.fetch((self.name, "languages"), self._list, patient=False)
+            await self.resources.fetcher.require(key, self._fetch_languages, wait=False)
 
-    async def translate(self, texts: Sequence[str], job: Job) -> Sequence[Hypotheses]:
-        if not (codes := self.codes(job.request.pair)):
+    async def translate(self, segments: Sequence[str], job: Job) -> Sequence[Hypotheses]:
+        codes = self.codes(job.request.pair)
+        if codes is None:
             raise Fault(Cause.UNSUPPORTED)
-        translations = await self.ask(texts, *codes, job)
-        # Some servers answer 200 with an English notice in place of the translation.
-        noticed = not job.request.pair.target.startswith("en") and any(
-            map(_NOTICE.search, translations)
-        )
-        if noticed and not _NOTICE.search(job.request.text):
+        source, target = codes
+        translations = await self.ask(segments, source, target, job)
+        if _has_quota_notice(translations, job.request):
             raise Fault(Cause.MALFORMED)
         return [(translation,) for translation in translations]
 
@@ -122,38 +126,60 @@ class Hosted(Engine):
         form: Mapping[str, str] | None = None,
         query: Mapping[str, str] | None = None,
     ) -> Any:
-        """The JSON reply to a POST, or to a GET if there is no body."""
-        request = httpx.Request(
-            "GET" if json_body is None and form is None else "POST",
-            _parsed(self.url + path).copy_with(params=query) if query else _parsed(self.url + path),
-            headers={"User-Agent": "Starling", **self.headers()},
-            json=json_body,
-            data=form,
-        )
-        response = await self.context.web.send(request)
+        """Sends a POST, or a GET if there is no body, and returns the response's JSON.
+
+        Raises a Fault if the status is not a success.
+        """
+        method = "GET" if json_body is None and form is None else "POST"
+        url = _parse_url(self.url + path)
+        if query:
+            url = url.copy_with(params=query)
+        headers = {"User-Agent": "Starling", **self.headers()}
+        request = httpx.Request(method, url, headers=headers, json=json_body, data=form)
+        response = await self.resources.http.send(request)
         if not response.is_success:
-            cause = self.diagnose(response) or web.cause_of(response)
-            raise Fault(cause, web.retry_after(response))
+            cause = self.diagnose(response) or http_errors.usual_cause(response)
+            raise Fault(cause, http_errors.retry_after(response))
         return json.loads(response.content)
 
-    async def _list(self) -> None:
+    def require_setting(self, setting: str, value: str) -> None:
+        """Raises a StarlingError that names the engine's setting, if its value is empty."""
+        if not value:
+            raise StarlingError(
+                "The engine {engine} needs the setting {setting}.",
+                engine=self.name,
+                setting=variable_name(self.name, setting),
+            )
+
+    async def _fetch_languages(self) -> None:
         async with asyncio.timeout(self.deadline):
             sources, targets = await self.languages()
-        self.sources.learn(sources)
-        self.targets.learn(targets)
+        self._sources.restrict_to(sources)
+        self._targets.restrict_to(targets)
 
 
 def utf8_size(text: str) -> int:
+    """Returns a text's length in bytes, for the services whose limit is in bytes."""
     return len(text.encode())
 
 
+def _has_quota_notice(translations: Sequence[str], request: Request) -> bool:
+    """Whether the service sent an English notice about its quota in place of a translation."""
+    if request.pair.target.startswith("en"):
+        return False
+    if not any(map(_QUOTA_NOTICE.search, translations)):
+        return False
+    return not _QUOTA_NOTICE.search(request.text)
+
+
 @lru_cache(maxsize=256)
-def _parsed(url: str) -> httpx.URL:
+def _parse_url(url: str) -> httpx.URL:
+    """Caches the result, since parsing is a large part of the cost of a request."""
     return httpx.URL(url)
 
 
 def _is_loopback(url: str) -> bool:
-    host = _parsed(url).host
+    host = _parse_url(url).host
     try:
         return ip_address(host).is_loopback
     except ValueError:

@@ -1,4 +1,4 @@
-"""DeepL's API, free or paid."""
+"""The `deepl` engine, which calls DeepL's free or paid API."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
@@ -8,13 +8,15 @@ from bot.engines.codes import Spellings
 from bot.engines.hosted.base import Hosted
 from bot.text import languages
 
-# The plain values fail where the target has no formality; these fall back.
+# Plain "more" and "less" fail for a target language that has no formality.
 _FORMALITY = {"formal": "prefer_more", "informal": "prefer_less"}
 
 
 class DeepL(Hosted):
+    """Sends the formality, but no glossary terms: DeepL takes those only by storing them."""
+
     default_url = "https://api.deepl.com"
-    max_size = 12_000  # twice over, with the context, and still under 128 KiB
+    max_size = 12_000  # the text is sent again as context, and a request may have 128 KiB
     spellings: ClassVar[Spellings] = {"fil": ["tl"]}
     target_spellings: ClassVar[Spellings] = {
         "en": ["en-US"],
@@ -25,8 +27,9 @@ class DeepL(Hosted):
         "zh-TW": ["zh-Hant"],
     }
 
-    def usual_url(self) -> str:
-        return "https://api-free.deepl.com" if self.key.endswith(":fx") else self.default_url
+    def choose_default_url(self) -> str:
+        is_free_key = self.key.endswith(":fx")
+        return "https://api-free.deepl.com" if is_free_key else self.default_url
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"DeepL-Auth-Key {self.key}"}
@@ -47,6 +50,6 @@ class DeepL(Hosted):
         if formality := _FORMALITY.get(job.request.formality):
             body["formality"] = formality
         if len(texts) > 1:
-            body["context"] = "\n".join(texts)  # otherwise each line is read alone
-        reply = await self.call("/v2/translate", json_body=body)
-        return [translation["text"] for translation in reply["translations"]]
+            body["context"] = "\n".join(texts)  # otherwise each segment is translated alone
+        response = await self.call("/v2/translate", json_body=body)
+        return [translation["text"] for translation in response["translations"]]

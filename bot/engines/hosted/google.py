@@ -1,4 +1,4 @@
-"""Google Cloud Translation v2."""
+"""The `google` engine, which calls Google Cloud Translation v2."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
@@ -14,9 +14,11 @@ _PATH = "/language/translate/v2"
 
 
 class Google(Hosted):
+    """Reads the text of an error, since Google uses one status for several causes."""
+
     default_url = "https://translation.googleapis.com"
     max_size = 5_000
-    max_texts = 128
+    max_segments = 128
     spellings: ClassVar[Spellings] = {
         "zh": ["zh-CN"],
         "zh-TW": ["zh-TW"],
@@ -31,14 +33,14 @@ class Google(Hosted):
         return {"X-goog-api-key": self.key}
 
     async def languages(self) -> tuple[Iterable[str], Iterable[str]]:
-        reply = await self.call(f"{_PATH}/languages")
-        codes = [entry["language"] for entry in reply["data"]["languages"]]
+        response = await self.call(f"{_PATH}/languages")
+        codes = [entry["language"] for entry in response["data"]["languages"]]
         return codes, codes
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
         body = {"q": texts, "source": source, "target": target, "format": "text"}
-        reply = await self.call(_PATH, json_body=body)
-        return [translation["translatedText"] for translation in reply["data"]["translations"]]
+        response = await self.call(_PATH, json_body=body)
+        return [translation["translatedText"] for translation in response["data"]["translations"]]
 
     def diagnose(self, response: httpx.Response) -> Cause | None:
         message = response.text.lower()
@@ -47,4 +49,6 @@ class Google(Hosted):
                 return Cause.RATE
             if "daily limit" in message or "billing" in message:
                 return Cause.QUOTA
-        return Cause.KEY if response.status_code == 400 and "api key" in message else None
+        if response.status_code == 400 and "api key" in message:
+            return Cause.KEY
+        return None

@@ -1,4 +1,4 @@
-"""A LibreTranslate server."""
+"""The `libretranslate` engine, which calls a LibreTranslate server."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
@@ -13,6 +13,8 @@ from bot.records import Pair
 
 
 class LibreTranslate(Hosted):
+    """Keeps the targets of each source language, since a server may have only some pairs."""
+
     default_url = "http://127.0.0.1:5000"
     needs_key = False
     self_hostable = True
@@ -24,32 +26,35 @@ class LibreTranslate(Hosted):
         "pt-BR": ["pt-BR", "pb"],
         "fil": ["tl"],
     }
-    _targets_of: Mapping[str, Sequence[str]] = {}
+    _targets_by_source: Mapping[str, Sequence[str]] = {}  # empty until the server has listed them
 
     async def languages(self) -> tuple[Iterable[str], Iterable[str]]:
         listed = await self.call("/languages")
-        self._targets_of = {entry["code"]: entry["targets"] for entry in listed}
-        return self._targets_of, {code for entry in listed for code in entry["targets"]}
+        self._targets_by_source = {entry["code"]: entry["targets"] for entry in listed}
+        targets = {code for entry in listed for code in entry["targets"]}
+        return self._targets_by_source.keys(), targets
 
     def codes(self, pair: Pair) -> tuple[str, str] | None:
-        found = super().codes(pair)
-        if found and self._targets_of and found[1] not in self._targets_of[found[0]]:
-            return None
-        return found
+        codes = super().codes(pair)
+        if codes is None or not self._targets_by_source:
+            return codes
+        source, target = codes
+        return codes if target in self._targets_by_source[source] else None
 
     def known_pairs(self) -> Sequence[Pair]:
         return [
-            Pair(source, to)
-            for source, targets in self._targets_of.items()
-            for to in targets
-            if to != source
+            Pair(source, target)
+            for source, targets in self._targets_by_source.items()
+            for target in targets
+            if target != source
         ]
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
         body = {"q": texts, "source": source, "target": target, "format": "text"}
         if self.key:
             body["api_key"] = self.key
-        translated = (await self.call("/translate", json_body=body))["translatedText"]
+        response = await self.call("/translate", json_body=body)
+        translated = response["translatedText"]
         return [translated] if isinstance(translated, str) else list(translated)
 
     def diagnose(self, response: httpx.Response) -> Cause | None:
@@ -57,4 +62,6 @@ class LibreTranslate(Hosted):
             return None
         if "API key" in response.text:
             return Cause.KEY
-        return Cause.UNSUPPORTED if "not supported" in response.text else None
+        if "not supported" in response.text:
+            return Cause.UNSUPPORTED
+        return None

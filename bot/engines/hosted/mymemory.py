@@ -1,31 +1,33 @@
-"""MyMemory, a public translation memory that falls back to machine translation."""
+"""The `mymemory` engine: a public translation memory that falls back to machine translation."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import httpx
 from pydantic import BaseModel
 
 from bot.engines.answers import Job
-from bot.engines.base import Context
+from bot.engines.base import Resources
 from bot.engines.codes import Spellings
 from bot.engines.faults import Cause, Fault
 from bot.engines.hosted.base import Hosted, utf8_size
 from bot.settings import Settings
 from bot.text import words
 
-_WARNING = "MYMEMORY WARNING"
+_QUOTA_WARNING = "MYMEMORY WARNING"
 
 
-class _Contact(BaseModel):
-    email: str = ""
+class _MyMemorySettings(BaseModel):
+    email: str = ""  # raises the daily quota
 
 
 class MyMemory(Hosted):
+    """Takes one segment a request, and accepts only translations of that very segment."""
+
     default_url = "https://api.mymemory.translated.net"
     needs_key = False
     max_size = 500  # bytes
-    max_texts = 1
+    max_segments = 1
     size = staticmethod(utf8_size)
     concurrency = 4
     deadline = 20
@@ -37,44 +39,63 @@ class MyMemory(Hosted):
         "en-GB": ["en-GB"],
     }
 
-    def __init__(self, name: str, context: Context) -> None:
-        super().__init__(name, context)
-        account = {"key": self.key, "de": context.settings.section(_Contact, name).email}
-        self._account = {field: value for field, value in account.items() if value}
+    def __init__(self, name: str, resources: Resources) -> None:
+        super().__init__(name, resources)
+        email = resources.settings.section(_MyMemorySettings, name).email
+        account = {"key": self.key, "de": email}
+        self._account_query = {field: value for field, value in account.items() if value}
 
     @classmethod
     def is_on(cls, name: str, settings: Settings) -> bool:
-        return False  # it may keep the text, so even a key is not consent enough
+        """Returns False. MyMemory may keep the text, so it runs only if the operator names it."""
+        return False
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
         (text,) = texts
-        query = {"q": text, "langpair": f"{source}|{target}", **self._account}
-        reply = await self.call("/get", query=query)
-        # Errors arrive inside a 200, in the translation's place.
-        translation, status = reply["responseData"]["translatedText"], str(reply["responseStatus"])
-        warned = _WARNING in (translation or "") and _WARNING not in text.upper()
-        if warned or status == "429" or reply.get("quotaFinished"):
-            raise Fault(Cause.QUOTA)
-        if status != "200":
-            raise Fault(_cause_of(f"{translation} {reply.get('responseDetails')}".upper()))
-        # Its best match may translate a sentence that is only similar.
-        matches = reply.get("matches") or []
-        exact = [m["translation"] for m in matches if _key(m["segment"]) == _key(text)]
-        if translation in exact or all(m["translation"] != translation for m in matches):
-            return [translation]
-        if not exact:
-            raise Fault(Cause.DECLINED)
-        return exact[:1]
+        query = {"q": text, "langpair": f"{source}|{target}", **self._account_query}
+        response = await self.call("/get", query=query)
+        if cause := _error_cause(response, text):
+            raise Fault(cause)
+        return [_exact_translation(response, text)]
 
     def diagnose(self, response: httpx.Response) -> Cause | None:
         return Cause.QUOTA if response.status_code == 429 else None
 
 
-def _key(text: str) -> tuple[list[str], bool]:
-    return words.words(text.casefold()), "?" in text
-
-
-def _cause_of(message: str) -> Cause:
-    if "LANGUAGE" in message:
+def _error_cause(response: dict[str, Any], text: str) -> Cause | None:
+    """Returns the cause of an error that came with HTTP status 200, in the translation's place."""
+    translation = response["responseData"]["translatedText"] or ""
+    status = str(response["responseStatus"])
+    has_warning = _QUOTA_WARNING in translation and _QUOTA_WARNING not in text.upper()
+    if has_warning or status == "429" or response.get("quotaFinished"):
+        return Cause.QUOTA
+    if status == "200":
+        return None
+    details = f"{translation} {response.get('responseDetails')}".upper()
+    if "LANGUAGE" in details:
         return Cause.UNSUPPORTED
-    return Cause.KEY if "KEY" in message else Cause.MALFORMED
+    if "KEY" in details:
+        return Cause.KEY
+    return Cause.MALFORMED
+
+
+def _exact_translation(response: dict[str, Any], text: str) -> str:
+    """Returns a translation of the text itself, since the best match may be of a similar text."""
+    best: str = response["responseData"]["translatedText"]
+    matches = response.get("matches") or []
+    exact: list[str] = [
+        match["translation"] for match in matches if _is_same_sentence(match["segment"], text)
+    ]
+    is_from_a_match = any(match["translation"] == best for match in matches)
+    if best in exact or not is_from_a_match:
+        return best
+    if not exact:
+        raise Fault(Cause.DECLINED)
+    return exact[0]
+
+
+def _is_same_sentence(one: str, other: str) -> bool:
+    """Whether two texts have the same words, and both or neither are questions."""
+    if ("?" in one) != ("?" in other):
+        return False
+    return words.words(one.casefold()) == words.words(other.casefold())

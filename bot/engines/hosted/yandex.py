@@ -1,4 +1,4 @@
-"""Yandex Cloud Translate v2, with a service account's API key."""
+"""The `yandex` engine, which calls Yandex Cloud Translate v2."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
@@ -7,13 +7,15 @@ from bot.engines.answers import Job
 from bot.engines.codes import Spellings
 from bot.engines.hosted.base import Hosted
 
-MAX_TERMS = 50
+MAX_TERMS = 50  # in one request
 
 
 class Yandex(Hosted):
+    """Needs a service account's API key. Sends glossary terms with each request."""
+
     default_url = "https://translate.api.cloud.yandex.net"
     max_size = 10_000
-    concurrency = 4  # it allows 20 calls a second
+    concurrency = 4  # Yandex allows 20 calls a second
     spellings: ClassVar[Spellings] = {
         "nb": ["no"],
         "fil": ["tl"],
@@ -25,8 +27,8 @@ class Yandex(Hosted):
         return {"Authorization": f"Api-Key {self.key}"}
 
     async def languages(self) -> tuple[Iterable[str], Iterable[str]]:
-        reply = await self.call("/translate/v2/languages", json_body={})
-        codes = [entry["code"] for entry in reply["languages"]]
+        response = await self.call("/translate/v2/languages", json_body={})
+        codes = [entry["code"] for entry in response["languages"]]
         return codes, codes
 
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
@@ -35,12 +37,12 @@ class Yandex(Hosted):
             "sourceLanguageCode": source,
             "targetLanguageCode": target,
         }
-        pairs = [
+        glossary = [
             {"sourceText": term.source, "translatedText": term.target}
             for term in job.request.terms
             if term.source != term.target
         ]
-        if pairs:
-            body["glossaryConfig"] = {"glossaryData": {"glossaryPairs": pairs[:MAX_TERMS]}}
-        reply = await self.call("/translate/v2/translate", json_body=body)
-        return [translation["text"] for translation in reply["translations"]]
+        if glossary:
+            body["glossaryConfig"] = {"glossaryData": {"glossaryPairs": glossary[:MAX_TERMS]}}
+        response = await self.call("/translate/v2/translate", json_body=body)
+        return [translation["text"] for translation in response["translations"]]

@@ -1,4 +1,4 @@
-"""The `apertium` command, with whichever language pairs are installed."""
+"""The `apertium` engine, which runs the rule-based translator of that name as a command."""
 
 import asyncio
 import os
@@ -10,86 +10,99 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.engines.answers import Job
-from bot.engines.base import Context, Engine, Hypotheses
+from bot.engines.base import Engine, Hypotheses, Resources
 from bot.engines.faults import Cause, Fault
+from bot.engines.fetching import FetchKey
 from bot.errors import StarlingError
 from bot.records import Pair
 from bot.settings import Settings
 from bot.text import languages
 
 COMMAND = "apertium"
+LIST_MODES = "-l"
+LEAVE_UNKNOWN_WORDS_UNMARKED = "-u"
 
-# Such as spa-eng and spa-eng_US. Modes with other suffixes are not translators.
-_DIRECTION = re.compile(r"([a-z]{2,3}(?:_[A-Z]{2})?)-([a-z]{2,3}(?:_[A-Z]{2})?)")
+# Apertium calls a pair a mode: spa-eng or spa-eng_US. Modes with other suffixes don't translate.
+_LANGUAGE = r"[a-z]{2,3}(?:_[A-Z]{2})?"
+_MODE = re.compile(rf"(?P<source>{_LANGUAGE})-(?P<target>{_LANGUAGE})")
 
 
 class Apertium(Engine):
+    """Translates between whichever of Apertium's language pairs are installed."""
+
     local = True
     max_size = 20_000
-    max_texts = 20_000
+    max_segments = 20_000
     concurrency = 4  # each call starts a dozen processes
     deadline = 20
 
-    def __init__(self, name: str, context: Context) -> None:
-        super().__init__(name, context)
-        if not self.is_on(name, context.settings):
+    def __init__(self, name: str, resources: Resources) -> None:
+        super().__init__(name, resources)
+        if not self.is_on(name, resources.settings):
             raise StarlingError("The command {command} is not installed.", command=COMMAND)
-        self._directions: dict[Pair, str] | None = None
+        self._modes: dict[Pair, str] | None = None  # None until they have been listed
 
     @classmethod
     def is_on(cls, name: str, settings: Settings) -> bool:
         return shutil.which(COMMAND) is not None
 
     def supports(self, pair: Pair) -> bool:
-        return self._directions is None or self._direction(pair) is not None
+        return self._modes is None or self._find_mode(pair) is not None
 
     def known_pairs(self) -> Sequence[Pair]:
-        return list(self._directions or ())
+        return list(self._modes or ())
 
-    async def prepare(self, pair: Pair, patient: bool) -> None:
-        await self.context.fetcher.fetch((self.name, "directions"), self._list, patient=True)
+    async def prepare(self, pair: Pair, wait_for_downloads: bool) -> None:
+        key = FetchKey(self.name, "modes")
+        await self.resources.fetcher.require(key, self._list_modes, wait=True)
 
-    async def translate(self, texts: Sequence[str], job: Job) -> Sequence[Hypotheses]:
-        if not (direction := self._direction(job.request.pair)):
+    async def translate(self, segments: Sequence[str], job: Job) -> Sequence[Hypotheses]:
+        mode = self._find_mode(job.request.pair)
+        if mode is None:
             raise Fault(Cause.UNSUPPORTED)
-        # Only a blank line keeps words from moving between texts. -u leaves unknown words bare.
-        output = await _run("-u", direction, given="\n\n".join(texts).replace("\0", "") + "\n")
-        return [[re.sub(" +", " ", line)] for line in output.split("\n") if line.strip()]
+        # Only a blank line keeps Apertium from moving words between segments.
+        text = "\n\n".join(segments).replace("\0", "") + "\n"
+        output = await _run_apertium(LEAVE_UNKNOWN_WORDS_UNMARKED, mode, stdin=text)
+        lines = [line for line in output.split("\n") if line.strip()]
+        return [[re.sub(" +", " ", line)] for line in lines]
 
-    def _direction(self, pair: Pair) -> str | None:
-        installed = self._directions or {}
-        wanted = (
-            Pair(source, target)
-            for target in (pair.target, languages.base(pair.target))
-            for source in (pair.source, languages.base(pair.source))
-        )
-        return next(filter(None, map(installed.get, wanted)), None)
+    def _find_mode(self, pair: Pair) -> str | None:
+        """Returns the installed mode for the pair. A variant falls back to its language."""
+        modes = self._modes or {}
+        for target in (pair.target, languages.base(pair.target)):
+            for source in (pair.source, languages.base(pair.source)):
+                if mode := modes.get(Pair(source, target)):
+                    return mode
+        return None
 
-    async def _list(self) -> None:
-        directions = {}
+    async def _list_modes(self) -> None:
         async with asyncio.timeout(self.deadline):
-            listed = await _run("-l")
-        for match in filter(None, map(_DIRECTION.fullmatch, listed.split())):
-            with suppress(StarlingError):  # a language that Starling has no name for
-                directions[Pair(*map(languages.parse, match.groups()))] = match[0]
-        self._directions = directions
+            listing = await _run_apertium(LIST_MODES)
+        modes = {}
+        for mode in listing.split():
+            if match := _MODE.fullmatch(mode):
+                with suppress(StarlingError):  # a language that Starling has no name for
+                    pair = Pair(languages.parse(match["source"]), languages.parse(match["target"]))
+                    modes[pair] = mode
+        self._modes = modes
 
 
-async def _run(*arguments: str, given: str = "") -> str:
-    # Not asyncio's subprocess: under uvloop that gives sockets, and apertium reopens /dev/stdin.
-    child = subprocess.Popen(
+async def _run_apertium(*arguments: str, stdin: str = "") -> str:
+    """Returns the command's output. Cancelling kills all of its processes."""
+    # Under uvloop, asyncio's subprocesses get sockets, and Apertium can't reopen /dev/stdin then.
+    process = subprocess.Popen(
         [COMMAND, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,  # so that the whole pipeline can be stopped
+        start_new_session=True,  # makes a process group, which can be killed as one
     )
     try:
-        output, _ = await asyncio.to_thread(child.communicate, given.encode())
+        output, _ = await asyncio.to_thread(process.communicate, stdin.encode())
     finally:
-        if child.poll() is None:
+        if process.poll() is None:
             with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
-    if child.returncode:
+                os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode:
         raise Fault(Cause.MALFORMED)
     return output.decode()

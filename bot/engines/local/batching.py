@@ -1,4 +1,4 @@
-"""One call to a model for the sentences of many chats."""
+"""Dynamic batching: puts the sentences of many messages into one call to a model."""
 
 import asyncio
 from collections import deque
@@ -10,56 +10,70 @@ from bot.engines.base import Hypotheses
 
 MAX_SENTENCES = 96  # larger batches gain little, and keep the next message waiting
 
+RunModel = Callable[[list[str]], Sequence[Hypotheses]]
+
 
 @dataclass(slots=True)
-class _Order:
-    texts: Sequence[str]
+class _QueuedMessage:
+    sentences: Sequence[str]
     future: asyncio.Future[list[Hypotheses]]
-    taken: int = 0
+    taken: int = 0  # how many of the sentences have gone into a batch
     results: list[Hypotheses] = field(default_factory=list)
+
+    def add_result(self, hypotheses: Hypotheses) -> None:
+        """Takes the next sentence's hypotheses, and completes the future after the last."""
+        self.results.append(hypotheses)
+        if len(self.results) == len(self.sentences) and not self.future.done():
+            self.future.set_result(self.results)
+
+    def fail(self, error: Exception) -> None:
+        if not self.future.done():
+            self.future.set_exception(error)
 
 
 class Batcher:
-    """Runs `work` on `thread`. An idle one starts at once; what arrives meanwhile goes next."""
+    """Calls `run_model` on `thread`, one batch at a time.
 
-    def __init__(self, work: Callable[[list[str]], Sequence[Hypotheses]], thread: Executor) -> None:
+    An idle model starts at once. Whatever arrives while it works goes into the next batch.
+    """
+
+    def __init__(self, run_model: RunModel, thread: Executor) -> None:
+        self._run_model = run_model
         self._thread = thread
-        self._work = work
-        self._orders: deque[_Order] = deque()
+        self._queue: deque[_QueuedMessage] = deque()
         self._worker: asyncio.Task[None] | None = None
 
-    async def translate(self, texts: Sequence[str]) -> list[Hypotheses]:
-        order = _Order(texts, asyncio.get_running_loop().create_future())
-        self._orders.append(order)
+    async def translate(self, sentences: Sequence[str]) -> list[Hypotheses]:
+        """Returns the hypotheses of each sentence. Cancelling drops those not yet in a batch."""
+        message = _QueuedMessage(sentences, asyncio.get_running_loop().create_future())
+        self._queue.append(message)
         if not self._worker or self._worker.done():
-            self._worker = asyncio.create_task(self._drain())
-        return await order.future
+            self._worker = asyncio.create_task(self._run_until_idle())
+        return await message.future
 
-    async def _drain(self) -> None:
+    async def _run_until_idle(self) -> None:
         loop = asyncio.get_running_loop()
-        while batch := self._take():
+        while batch := self._take_batch():
+            messages = [message for message, _ in batch]
+            sentences = [sentence for _, sentence in batch]
             try:
-                results = await loop.run_in_executor(
-                    self._thread, self._work, [text for _, text in batch]
-                )
+                results = await loop.run_in_executor(self._thread, self._run_model, sentences)
             except Exception as error:
-                for order, _ in batch:
-                    if not order.future.done():
-                        order.future.set_exception(error)
-                continue
-            for (order, _), result in zip(batch, results, strict=True):
-                order.results.append(result)
-                if len(order.results) == len(order.texts) and not order.future.done():
-                    order.future.set_result(order.results)
+                for message in messages:
+                    message.fail(error)
+            else:
+                for message, hypotheses in zip(messages, results, strict=True):
+                    message.add_result(hypotheses)
 
-    def _take(self) -> list[tuple[_Order, str]]:
-        """A sentence from each order in turn, so that a long message holds up no short one."""
-        batch: list[tuple[_Order, str]] = []
-        while self._orders and len(batch) < MAX_SENTENCES:
-            order = self._orders.popleft()
-            if not order.future.done():
-                batch.append((order, order.texts[order.taken]))
-                order.taken += 1
-                if order.taken < len(order.texts):
-                    self._orders.append(order)
+    def _take_batch(self) -> list[tuple[_QueuedMessage, str]]:
+        """Takes a sentence from each message in turn, so that a long one delays no short one."""
+        batch: list[tuple[_QueuedMessage, str]] = []
+        while self._queue and len(batch) < MAX_SENTENCES:
+            message = self._queue.popleft()
+            if message.future.done():  # it was cancelled, or has failed
+                continue
+            batch.append((message, message.sentences[message.taken]))
+            message.taken += 1
+            if message.taken < len(message.sentences):
+                self._queue.append(message)
         return batch

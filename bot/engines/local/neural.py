@@ -1,134 +1,94 @@
-"""What the CTranslate2 engines have in common."""
+"""The base classes of the local neural engines and their models, whatever library runs them."""
 
-import os
-import shutil
-import tempfile
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
 
 import regex
 
 from bot.engines import masking
-from bot.engines.base import Context, Engine, Hypotheses
-from bot.engines.faults import Cause, Fault
+from bot.engines.base import Engine, Hypotheses, Resources
 from bot.text.sentences import has_words
+from bot.text.spans import Span
 
-BEAM = 4
-HYPOTHESES = 3
-MAX_THREADS = 4  # models this small gain nothing from more
+MAX_HYPOTHESES = 3
+# Small models drop clauses from longer input. Counting bytes allows for denser scripts.
+MAX_SEGMENT_BYTES = 400
 
-_WORD = regex.compile(r"[\w\p{M}]+|\S")
+_WORD_OR_SYMBOL = regex.compile(r"[\w\p{M}]+|\S")
+_MARKER_WITH_SPACES = regex.compile(r"(\s*\[\d+\]\s*)")
 
 
-class Neural(Engine):
+class NeuralEngine(Engine):
+    """An engine that runs models in this process, a sentence at a time."""
+
     local = True
     by_sentence = True
-    max_size = 1_000_000  # the batcher shares out the sentences
-    max_texts = 100_000
+    # In effect there is no limit on a call, since a `Batcher` divides the sentences.
+    max_size = 1_000_000
+    max_segments = 100_000
     concurrency = 512
     deadline = 60
 
-    def __init__(self, name: str, context: Context) -> None:
-        super().__init__(name, context)
+    def __init__(self, name: str, resources: Resources) -> None:
+        super().__init__(name, resources)
         # One thread loads and runs all of the engine's models, so they need no locks.
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
 
     def fits(self, text: str) -> bool:
-        # Small models drop clauses from longer input. Bytes allow for denser scripts.
-        return len(text.encode()) <= 400
+        return len(text.encode()) <= MAX_SEGMENT_BYTES
 
 
-class Model(ABC):
-    """A loaded model. Its methods block, so they run on the engine's thread."""
-
-    def __init__(self, folder: Path) -> None:
-        import ctranslate2
-
-        # Half of the processors are usually twins of the others, and using those halves the speed.
-        cores = max(1, (os.cpu_count() or 1) // 2)
-        threads = 0 if "OMP_NUM_THREADS" in os.environ else min(cores, MAX_THREADS)
-        try:
-            self._translator = ctranslate2.Translator(
-                str(folder), compute_type="int8", intra_threads=threads
-            )
-        except (RuntimeError, ValueError):
-            raise Fault(Cause.DAMAGED) from None
+class NeuralModel(ABC):
+    """A loaded model, guarded against losing markers. Its methods block the calling thread."""
 
     @abstractmethod
-    def search(self, sentences: Sequence[str], target: str) -> list[list[str]]:
-        """Each sentence's hypotheses: tokenises, calls `beam_search`, and detokenises."""
+    def generate(self, sentences: Sequence[str], target: str) -> list[list[str]]:
+        """Returns the model's own hypotheses for each sentence, best first."""
 
-    def can_read(self, word: str) -> bool:
+    def in_vocabulary(self, text: str) -> bool:
+        """Whether the model's tokeniser can represent all of the text."""
         return True
 
-    def beam_search(self, batch: list[list[str]], **options: Any) -> list[list[list[str]]]:
-        results = self._translator.translate_batch(
-            batch,
-            beam_size=BEAM,
-            num_hypotheses=BEAM,
-            max_batch_size=32,  # it sorts by length, so short sentences aren't padded to long ones
-            max_decoding_length=32 + 3 * max(map(len, batch)),
-            **options,
-        )
-        return [result.hypotheses for result in results]
-
     def translate(self, sentences: Sequence[str], target: str) -> list[Hypotheses]:
-        """Every hypothesis has all of its sentence's markers, and the words it can't read."""
-        masks = [masking.mask(s, self._unreadable(s)) for s in sentences]
-        searched = self._worded([mask.text for mask in masks], target)
+        """Returns hypotheses that keep each sentence's markers and out-of-vocabulary words."""
+        masked = [masking.mask(sentence, self._unknown_words(sentence)) for sentence in sentences]
+        generated = self._generate_or_copy([sentence.text for sentence in masked], target)
         results: list[Hypotheses] = []
-        for mask, hypotheses in zip(masks, searched, strict=True):
-            wanted = masking.markers(mask.text)
-            whole = [text for text in hypotheses if text and masking.markers(text) == wanted]
-            whole = whole or [self._between_markers(mask.text, target)]
-            results.append([mask.restore(text) for text in whole[:HYPOTHESES]])
+        for sentence, hypotheses in zip(masked, generated, strict=True):
+            markers = masking.marker_numbers(sentence.text)
+            intact = [
+                text for text in hypotheses if text and masking.marker_numbers(text) == markers
+            ]
+            if not intact:
+                intact = [self._translate_between_markers(sentence.text, target)]
+            results.append([sentence.restore(text) for text in intact[:MAX_HYPOTHESES]])
         return results
 
-    def _unreadable(self, sentence: str) -> list[tuple[int, int]]:
-        if self.can_read(sentence):
+    def _unknown_words(self, sentence: str) -> list[Span]:
+        if self.in_vocabulary(sentence):
             return []
-        return [word.span() for word in _WORD.finditer(sentence) if not self.can_read(word[0])]
+        words = _WORD_OR_SYMBOL.finditer(sentence)
+        return [word.span() for word in words if not self.in_vocabulary(word[0])]
 
-    def _between_markers(self, sentence: str, target: str) -> str:
-        """Word order suffers, but the model never sees a marker, so it can't lose one."""
-        parts = regex.split(r"(\s*\[\d+\]\s*)", sentence)
-        return "".join(
-            masking.MARKER.sub("", hypotheses[0]) or part if has_words(part) else part
-            for part, hypotheses in zip(parts, self._worded(parts, target), strict=True)
-        )
+    def _translate_between_markers(self, sentence: str, target: str) -> str:
+        """Translates each part between markers alone. Word order suffers, but no marker is lost."""
+        parts = _MARKER_WITH_SPACES.split(sentence)
+        translations = []
+        for part, hypotheses in zip(parts, self._generate_or_copy(parts, target), strict=True):
+            if has_words(part):
+                without_invented_markers = masking.MARKER.sub("", hypotheses[0])
+                translations.append(without_invented_markers or part)
+            else:
+                translations.append(part)
+        return "".join(translations)
 
-    def _worded(self, texts: Sequence[str], target: str) -> list[list[str]]:
-        """Text without words is its own translation: a model would invent one."""
-        wanted = list(dict.fromkeys(filter(has_words, texts)))
-        found = dict(zip(wanted, self.search(wanted, target) if wanted else [], strict=True))
-        return [found.get(text, [text]) for text in texts]
+    def _generate_or_copy(self, texts: Sequence[str], target: str) -> list[list[str]]:
+        """Returns the hypotheses of each text.
 
-
-@contextmanager
-def workshop(parent: Path) -> Iterator[Path]:
-    """A scratch folder on the same disk as the models, so that `install` is one rename."""
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        for left in parent.glob(".partial-*"):  # by a process that was killed
-            if left.stat().st_mtime < time.time() - 86_400:
-                shutil.rmtree(left, ignore_errors=True)
-        folder = Path(tempfile.mkdtemp(prefix=".partial-", dir=parent))
-    except OSError:
-        raise Fault(Cause.STORAGE) from None
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def install(built: Path, destination: Path) -> None:
-    try:
-        built.rename(destination)
-    except OSError:
-        if not destination.is_dir():  # otherwise another process was quicker
-            raise Fault(Cause.STORAGE) from None
+        A text without words is copied, since a model would invent a translation for it.
+        """
+        distinct = list(dict.fromkeys(filter(has_words, texts)))
+        generated = self.generate(distinct, target) if distinct else []
+        hypotheses_by_text = dict(zip(distinct, generated, strict=True))
+        return [hypotheses_by_text.get(text, [text]) for text in texts]

@@ -1,4 +1,4 @@
-"""Google's t5-small, on this machine: English to German, French and Romanian."""
+"""The `t5` engine, which runs Google's t5-small (Raffel et al., 2020)."""
 
 import asyncio
 import os
@@ -9,99 +9,135 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from bot.engines.answers import Job
-from bot.engines.base import Context, Hypotheses
+from bot.engines.base import Hypotheses, Resources
 from bot.engines.faults import Cause, Fault
+from bot.engines.fetching import FetchKey
 from bot.engines.local.batching import Batcher
-from bot.engines.local.neural import Model, Neural, install, workshop
+from bot.engines.local.beam_search import BeamSearch, Tokens
+from bot.engines.local.installation import install, scratch_folder
+from bot.engines.local.neural import NeuralEngine, NeuralModel
+from bot.engines.progress import ReportBytes
 from bot.records import Pair
 from bot.text import languages
 
-_TARGETS = {"de": "German", "fr": "French", "ro": "Romanian"}
-_WANTS_CAPITAL = re.compile(r"^[a-z](?=[a-z'’]*[,.!?:]*(?: |$))|(?<!\S)i(?=[ '’])")
+MAX_ACRONYM_LETTERS = 4
+
+_TARGET_NAMES = {"de": "German", "fr": "French", "ro": "Romanian"}
+# The first letter of an ordinary first word, and the pronoun "i".
+_MISSING_CAPITAL = re.compile(r"^[a-z](?=[a-z'’]*[,.!?:]*(?: |$))|(?<!\S)i(?=[ '’])")
 
 
-class T5(Neural):
-    def __init__(self, name: str, context: Context) -> None:
-        super().__init__(name, context)
-        self._folder = context.settings.models_dir / "t5-small"
+class T5(NeuralEngine):
+    """Translates from English into German, French and Romanian, with one model for all three."""
+
+    def __init__(self, name: str, resources: Resources) -> None:
+        super().__init__(name, resources)
+        self._folder = resources.settings.models_dir / "t5-small"
+        self._model_key = FetchKey(name, "model")
         self._batchers = {
-            target: Batcher(partial(self._run, target), self.thread) for target in _TARGETS
+            target: Batcher(partial(self._run_model, target), self.thread)
+            for target in _TARGET_NAMES
         }
 
     def supports(self, pair: Pair) -> bool:
-        return languages.base(pair.source) == "en" and languages.base(pair.target) in _TARGETS
+        return languages.base(pair.source) == "en" and languages.base(pair.target) in _TARGET_NAMES
 
-    def obstacle(self, pair: Pair) -> Cause | None:
-        return self.context.fetcher.obstacle((self.name, "model"))
+    def missing_model_cause(self, pair: Pair) -> Cause | None:
+        return self.resources.fetcher.missing_cause(self._model_key)
 
-    async def prepare(self, pair: Pair, patient: bool) -> None:
+    async def prepare(self, pair: Pair, wait_for_downloads: bool) -> None:
         if self.supports(pair):
-            await self.context.fetcher.fetch((self.name, "model"), self._fetch, patient)
+            fetcher = self.resources.fetcher
+            await fetcher.require(self._model_key, self._install, wait=wait_for_downloads)
 
-    async def translate(self, texts: Sequence[str], job: Job) -> Sequence[Hypotheses]:
-        return await self._batchers[languages.base(job.request.pair.target)].translate(texts)
+    async def translate(self, segments: Sequence[str], job: Job) -> Sequence[Hypotheses]:
+        target = languages.base(job.request.pair.target)
+        return await self._batchers[target].translate(segments)
 
-    async def _fetch(self) -> None:
+    async def _install(self) -> None:
         if self._folder.is_dir():
             return
         with (
-            workshop(self._folder.parent) as scratch,
-            self.context.fetcher.progress("t5") as report,
+            scratch_folder(self._folder.parent) as scratch,
+            self.resources.progress.track("t5") as report,
         ):
-            # A process of its own can be stopped at once, and gives back the memory it took.
-            child = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "bot.engines.local.t5_setup", scratch / "model"),
-                env={"HF_XET_CACHE": str(scratch / "xet"), **os.environ},
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=asyncio.subprocess.PIPE,
-                stderr=asyncio.subprocess.DEVNULL,
-            )
-            try:
-                while child.stdout and (line := await child.stdout.readline()):
-                    done, total = map(int, line.split())
-                    report(done, total or None)
-                if await child.wait():
-                    raise Fault(Cause.DOWNLOAD)
-            finally:
-                if child.returncode is None:
-                    child.kill()
-                    await child.wait()
-            install(scratch / "model", self._folder)
+            converted = scratch / "model"
+            await _download_and_convert(converted, report)
+            install(converted, self._folder)
 
     @cached_property
     def _model(self) -> "_T5Model":
         return _T5Model(self._folder)
 
-    def _run(self, target: str, sentences: list[str]) -> Sequence[Hypotheses]:
+    def _run_model(self, target: str, sentences: list[str]) -> Sequence[Hypotheses]:
+        """Translates, loading the model if needed. Runs on the engine's thread."""
         return self._model.translate(sentences, target)
 
 
-class _T5Model(Model):
+class _T5Model(NeuralModel):
+    """The converted model and its SentencePiece tokeniser."""
+
     def __init__(self, folder: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        super().__init__(folder)
-        self._pieces = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
+        self._beam_search = BeamSearch(folder)
+        self._tokeniser = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
 
-    def can_read(self, word: str) -> bool:
-        return self._pieces.unk_id() not in self._pieces.encode(word)
+    def in_vocabulary(self, text: str) -> bool:
+        return self._tokeniser.unk_id() not in self._tokeniser.encode(text)
 
-    def search(self, sentences: Sequence[str], target: str) -> list[list[str]]:
-        task = f"translate English to {_TARGETS[target]}: "
-        batch = [[*self._pieces.encode(task + _cased(s), out_type=str), "</s>"] for s in sentences]
-        found = self.beam_search(batch, disable_unk=True)
-        texts = [self._pieces.decode(beam) for beam in found]
-        return [
-            [text.upper() for text in beam] if _is_shouted(sentence) else beam
-            for sentence, beam in zip(sentences, texts, strict=True)
-        ]
+    def generate(self, sentences: Sequence[str], target: str) -> list[list[str]]:
+        prompts = [self._prompt(sentence, target) for sentence in sentences]
+        beams = self._beam_search.run(prompts, disable_unk=True)
+        results = []
+        for sentence, beam in zip(sentences, beams, strict=True):
+            hypotheses = self._tokeniser.decode(beam)
+            if _is_all_capitals(sentence):
+                hypotheses = [text.upper() for text in hypotheses]
+            results.append(hypotheses)
+        return results
+
+    def _prompt(self, sentence: str, target: str) -> Tokens:
+        text = f"translate English to {_TARGET_NAMES[target]}: {_truecase(sentence)}"
+        return [*self._tokeniser.encode(text, out_type=str), "</s>"]
 
 
-def _is_shouted(sentence: str) -> bool:
-    return sentence.isupper() and sum(map(str.isalpha, sentence)) > 4  # not just an acronym
+async def _download_and_convert(folder: Path, report: ReportBytes) -> None:
+    """Runs `t5_conversion`, which makes the folder.
+
+    It is a process of its own, so that it can be stopped at once and gives back its memory.
+    """
+    command = [sys.executable, "-P", "-m", "bot.engines.local.t5_conversion", str(folder)]
+    process = await asyncio.create_subprocess_exec(
+        *command,
+        env={"HF_XET_CACHE": str(folder.parent / "xet"), **os.environ},
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    assert process.stdout
+    try:
+        async for line in process.stdout:
+            done, total = map(int, line.split())
+            report(done, total or None)
+        if await process.wait() != 0:
+            raise Fault(Cause.DOWNLOAD)
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
 
 
-def _cased(sentence: str) -> str:
-    """The model learned from edited prose, and makes nonsense of "hi" or "SEND IT TODAY"."""
-    plain = sentence.lower() if _is_shouted(sentence) else sentence
-    return _WANTS_CAPITAL.sub(lambda letter: letter[0].upper(), plain)
+def _is_all_capitals(sentence: str) -> bool:
+    """Whether the sentence is in capitals, and too long to be an acronym."""
+    return sentence.isupper() and sum(map(str.isalpha, sentence)) > MAX_ACRONYM_LETTERS
+
+
+def _truecase(sentence: str) -> str:
+    """Returns the sentence with the capitals of edited prose.
+
+    The model was trained on such prose, and makes nonsense of "hi" or "SEND IT TODAY".
+    """
+    if _is_all_capitals(sentence):
+        sentence = sentence.lower()
+    return _MISSING_CAPITAL.sub(lambda letter: letter[0].upper(), sentence)

@@ -1,0 +1,38 @@
+"""Removes what engines add to a translation, and rejects output that can't be one."""
+
+import html
+
+import regex
+
+from bot.engines.base import Hypotheses
+from bot.engines.faults import Cause, Fault
+from bot.engines.masking import HTML_ENTITY
+
+# No translation is longer than this allowance plus so many bytes for each source character.
+ALLOWANCE_BYTES = 2_000
+MAX_BYTES_PER_CHARACTER = 20
+
+_DIRECTION_MARK = regex.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+def usable_hypotheses(hypotheses: Hypotheses, source: str) -> Hypotheses:
+    """Returns the cleaned hypotheses, without empty or absurdly long ones.
+
+    Raises a Fault if none is left.
+    """
+    max_bytes = ALLOWANCE_BYTES + MAX_BYTES_PER_CHARACTER * len(source)
+    cleaned = [clean(hypothesis, source) for hypothesis in hypotheses]
+    # Encoding also raises on a lone surrogate, which JSON allows but nothing else accepts.
+    usable = [text for text in cleaned if 0 < len(text.encode()) < max_bytes]
+    if not usable:
+        raise Fault(Cause.MALFORMED)
+    return usable
+
+
+def clean(translation: str, source: str) -> str:
+    """Returns the translation without the HTML escapes and direction marks that an engine added."""
+    if "&" in translation:
+        translation = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), translation)
+    if not translation.isascii() and not _DIRECTION_MARK.search(source):
+        translation = _DIRECTION_MARK.sub("", translation)
+    return translation.strip()
