@@ -1,51 +1,26 @@
 """A file into a chat's corpus or glossary: all of it, or nothing."""
 
-import codecs
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bot.errors import StorageError
 from bot.exchange import parsing
-from bot.exchange.formats.reading import Reading, Skip, language
+from bot.exchange.formats.reading import Reading, language
+from bot.exchange.report import Report
 from bot.glossary import store as glossaries
 from bot.memory import bulk_changes
 from bot.memory.learners import Learners
 from bot.memory.store import imports, phrases
-from bot.notes import Note
 from bot.records import OWNER, Chat, Pair
 from bot.storage import workers
 from bot.storage.database import Database
 from bot.text.limits import MAX_CHARACTERS
 
 _QUICK_BYTES = 50_000
-_PAIRS_NAMED = 6
-
-
-@dataclass(slots=True)
-class Report:
-    added: int = 0
-    known: int = 0
-    skipped: dict[Skip, tuple[int, int]] = field(default_factory=dict)
-    encoding: str | None = None
-    pairs: tuple[Pair, ...] = ()
-
-    def notes(self) -> list[Note]:
-        notes = [Note("Added: {count}.", count=self.added)]
-        if self.known:
-            notes.append(Note("Skipped, already there: {count}.", count=self.known))
-        notes += [_why(reason, *found) for reason, found in self.skipped.items()]
-        if self.pairs:
-            named = [" → ".join(pair) for pair in self.pairs[:_PAIRS_NAMED]]
-            more = ["…"] if len(self.pairs) > _PAIRS_NAMED else []
-            notes.append(Note("Languages: {languages}.", languages=", ".join(named + more)))
-        if self.encoding:
-            notes.append(Note("Encoding: {name}.", name=codecs.lookup(self.encoding).name))
-        return notes
 
 
 class Importer:
@@ -73,14 +48,14 @@ class Importer:
         """
         usual = _languages_in(name or path.name) or chat.preferences.languages
         reading = Reading(pair, encoding, usual, user)
-        report = Report()
+        report = Report(glossary)
 
         async def batches(work: workers.Job[parsing.Batch[Any]]) -> AsyncGenerator[list[Any], None]:
             long = path.is_file() and path.stat().st_size > _QUICK_BYTES
             async with workers.stream(work, in_process=long) as parsed:
                 async for rows, read, report.pairs in parsed:
                     report.skipped, report.encoding = read.skipped, read.encoding
-                    report.known += len(rows)
+                    report.duplicates += len(rows)
                     yield rows
                     if progress:
                         progress(read.done)
@@ -97,7 +72,7 @@ class Importer:
                 report.added = await _store(self._database, chat, batches(work))
                 # Even if nothing was new: an earlier import may have died before this step.
                 await self._learners.relearn(chat.id, report.pairs, report.added)
-        report.known -= report.added
+        report.duplicates -= report.added
         return report
 
 
@@ -123,29 +98,3 @@ async def _store(
             await bulk_changes.roll_back_import(database, chat.id)
         raise
     return added
-
-
-def _why(reason: Skip, count: int, line: int) -> Note:
-    match reason:
-        case Skip.EMPTY:
-            return Note(
-                "Skipped, one side is empty: {count} (first at line {line}).",
-                count=count,
-                line=line,
-            )
-        case Skip.LONG:
-            return Note(
-                "Skipped, too long: {count} (first at line {line}).", count=count, line=line
-            )
-        case Skip.LANGUAGE:
-            return Note(
-                "Skipped, another or an unknown language: {count} (first at line {line}).",
-                count=count,
-                line=line,
-            )
-        case Skip.RAGGED:
-            return Note(
-                "Skipped, more cells than columns: {count} (first at line {line}).",
-                count=count,
-                line=line,
-            )

@@ -2,7 +2,7 @@ def test_a_large_file_goes_in_and_comes_out_on_a_pipe(starling, tmp_path):
     rows = [f"Open door number {n}\tMach Tor Nummer {n} auf" for n in range(2500)]
     (tmp_path / "bare.tsv").write_text("\n".join(rows))
     done = starling("import", "bare.tsv", "--chat", "-100", "--from", "English", "--to", "de")
-    assert done.stdout.startswith("Added: 2500.")
+    assert done.stdout.startswith("Added 2500 phrases.")
     lines = starling("export", "--chat", "-100", "--format", "anki").stdout.splitlines()
     assert lines[3:] == [f"{row}\tstarling::en::de" for row in rows]
 

@@ -23,10 +23,10 @@ async def test_the_report_counts_and_explains(service, chat, tmp_path):
     path = table(tmp_path, 2, f"Open door number 0,Öffne Tür Nummer 0\nLonely,\n{'a' * 20001},b\n")
     report = await service.importer.import_file(chat, path)
     assert list(map(str, report.notes())) == [
-        "Added: 2.",
-        "Skipped, already there: 1.",
-        "Skipped, one side is empty: 1 (first at line 5).",
-        "Skipped, too long: 1 (first at line 6).",
+        "Added 2 phrases.",
+        "Skipped 1 entry that was already there.",
+        "Skipped 1 entry with an empty side (line 5).",
+        "Skipped 1 entry that is too long (line 6).",
         "Languages: en → de.",
         "Encoding: utf-8.",
     ]

@@ -85,9 +85,9 @@ async def test_a_sent_file_is_imported_once_and_remembered(world):
     report = await person.upload("words.csv", TABLE.encode("cp1252"))
     again = await person.upload("words.csv", TABLE.encode("utf-16"), caption="here it is again")
 
-    assert "Added: 2" in report.text
+    assert "Added 2 phrases." in report.text
     assert "cp1252" in report.text
-    assert "Added: 0" in again.text
+    assert "Added 0 phrases." in again.text
     assert (await person.translate("The street is closed")).first_row == "Die Straße ist gesperrt"
 
 
@@ -115,7 +115,9 @@ async def test_only_an_admin_imports_into_a_group(world):
     admin, member = world.group()
 
     assert "admins" in (await member.upload("a.csv", TABLE.encode(), caption="/import")).text
-    assert "Added: 2" in (await admin.upload("a.csv", TABLE.encode(), caption="/import")).text
+    assert (
+        "Added 2 phrases." in (await admin.upload("a.csv", TABLE.encode(), caption="/import")).text
+    )
     listing = await member.ask("/phrases")
     assert "someone else's" in await member.tap(listing, "🗑 1")
 
