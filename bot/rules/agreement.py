@@ -1,77 +1,106 @@
-"""The words beside a count or a name depend on it. An engine knows how; a template does not."""
+"""Grammatical agreement beside a count or a name that a template has copied.
 
-from collections.abc import Iterator
+A template doesn't know that “2 дня” becomes “5 дней”, or “Liebe Anna” becomes “Lieber Peter”. An
+engine does, so its text for the same message is the guide.
+"""
+
+from typing import NamedTuple
 
 import regex
 from rapidfuzz.distance import Prefix
 
-from bot.rules.patterns import Match
+from bot.rules.patterns import Bindings
 
-STEM, ENDING = 2, 3  # letters: the shortest, and the longest
+MIN_STEM_LETTERS = 2
+MAX_ENDING_LETTERS = 3
 
 _COUNT = regex.compile(r"\d{1,3}(?:[.,]\d+)?")  # a longer number is a label, and governs nothing
 _WORD = regex.compile(r"\w+")
-_LAST_WORD = regex.compile(r"(?r)(?:\w+ )?\Z")
-_NEXT_WORDS = regex.compile(r"(?: \p{L}+){0,2}")
-_NEXT_WORD = regex.compile(r"(?: \p{L}+)?")
+_LAST_WORD = regex.compile(r"(?r)\w+ \Z")
+_NEXT_WORD = regex.compile(r"\A \p{L}+")
+_NEXT_TWO_WORDS = regex.compile(r"\A(?: \p{L}+){1,2}")
 
 
-def mended(text: str, match: Match, engine: str) -> str:
-    """With the engine's endings where the two have a count or a name in the same construction."""
-    for copy in _governing(match):
-        (head, lead, tail), (_, their_lead, their_tail) = _around(copy, text), _around(copy, engine)
-        if tail is None or their_tail is None:
+class _Context(NamedTuple):
+    """A text, split around a count or a name. The parts join to the text."""
+
+    beginning: str
+    previous_word: str  # with its space; empty if no word comes right before
+    copy: str
+    rest: str
+
+
+def with_engine_endings(text: str, bindings: Bindings, engine_text: str) -> str:
+    """Returns the text with the engine's endings beside each count and name.
+
+    Endings are taken over only where both texts use the same construction.
+    """
+    for copy in _counts_and_names(bindings):
+        own, engine = _context(copy, text), _context(copy, engine_text)
+        if own is None or engine is None:
             continue
-        if copy in match.names and tail.startswith((",", "!")) and _inflects(lead, their_lead):
-            lead = their_lead
+        is_addressed = copy in bindings.names and own.rest.startswith((",", "!"))
+        if is_addressed and _differ_only_in_ending(own.previous_word, engine.previous_word):
+            own = own._replace(previous_word=engine.previous_word)
         # After another preposition, another case may be right.
-        if lead == their_lead:
-            for ours, theirs in _endings(tail, their_tail):
-                tail = tail.replace(f" {ours}", f" {theirs}", 1)
-        text = head + lead + copy + tail
+        if own.previous_word == engine.previous_word:
+            for word, engine_word in _differing_endings(own, engine):
+                own = own._replace(rest=own.rest.replace(f" {word}", f" {engine_word}", 1))
+        text = "".join(own)
     return text
 
 
-def is_in_doubt(text: str, match: Match, engine: str) -> bool:
-    """Whether the engine differs beside a count or a name: in endings, or nowhere else."""
-    theirs = text
-    for copy in _governing(match):
-        head, lead, tail = _around(copy, theirs)
-        _, their_lead, their_tail = _around(copy, engine)
-        if tail is None or their_tail is None:
+def is_doubtful(text: str, bindings: Bindings, engine_text: str) -> bool:
+    """Whether the engine has other endings beside a count or a name, or differs only there."""
+    adapted = text  # gets the engine's words beside each count and name
+    for copy in _counts_and_names(bindings):
+        own, engine = _context(copy, adapted), _context(copy, engine_text)
+        if own is None or engine is None:
             continue
-        if any(_endings(tail, their_tail)):
+        if _differing_endings(own, engine):
             return True
-        tail = _first(_NEXT_WORD, their_tail) + tail.removeprefix(_first(_NEXT_WORD, tail))
-        theirs = head + (their_lead if copy in match.names else lead) + copy + tail
-    return theirs != text and _WORD.findall(theirs) == _WORD.findall(engine)
+        if copy in bindings.names:
+            own = own._replace(previous_word=engine.previous_word)
+        rest = _search(_NEXT_WORD, engine.rest) + _NEXT_WORD.sub("", own.rest)
+        adapted = "".join(own._replace(rest=rest))
+    return adapted != text and _WORD.findall(adapted) == _WORD.findall(engine_text)
 
 
-def _governing(match: Match) -> list[str]:
-    return [copy for copy in match.copies if copy in match.names or _COUNT.fullmatch(copy)]
+def _counts_and_names(bindings: Bindings) -> list[str]:
+    return [copy for copy in bindings.copies if copy in bindings.names or _COUNT.fullmatch(copy)]
 
 
-def _around(copy: str, text: str) -> tuple[str, str, str | None]:
-    """The text up to the word before the copy, that word, and what follows if it is there."""
-    head, *tail = regex.split(rf"(?<!\w){regex.escape(copy)}(?!\w)", text, maxsplit=1)
-    lead = _first(_LAST_WORD, head)
-    return head.removesuffix(lead), lead, tail[0] if tail else None
+def _context(copy: str, text: str) -> _Context | None:
+    """Returns the text split around the copy's first occurrence, or None if it has none."""
+    found = regex.search(rf"(?<!\w){regex.escape(copy)}(?!\w)", text)
+    if not found:
+        return None
+    before, rest = text[: found.start()], text[found.end() :]
+    previous_word = _search(_LAST_WORD, before)
+    return _Context(before.removesuffix(previous_word), previous_word, copy, rest)
 
 
-def _first(pattern: regex.Pattern[str], text: str) -> str:
-    return found[0] if (found := pattern.search(text)) else ""
+def _differing_endings(own: _Context, engine: _Context) -> list[tuple[str, str]]:
+    """Returns the words right after the copy that the engine inflects otherwise, in both forms."""
+    own_words = _search(_NEXT_TWO_WORDS, own.rest).split()
+    engine_words = _search(_NEXT_TWO_WORDS, engine.rest).split()
+    differing = []
+    for word, engine_word in zip(own_words, engine_words, strict=False):
+        if word == engine_word:
+            continue
+        if not _differ_only_in_ending(word, engine_word):
+            break
+        differing.append((word, engine_word))
+    return differing
 
 
-def _endings(tail: str, their_tail: str) -> Iterator[tuple[str, str]]:
-    """The first words of the two, as long as they are forms of each other, where they differ."""
-    words = (_first(_NEXT_WORDS, each).split() for each in (tail, their_tail))
-    for ours, theirs in zip(*words, strict=False):
-        if ours != theirs:
-            if not _inflects(ours, theirs):
-                return
-            yield ours, theirs
+def _differ_only_in_ending(word: str, other: str) -> bool:
+    stem_letters = Prefix.similarity(word, other)
+    ending_letters = max(len(word.strip()), len(other.strip())) - stem_letters
+    return stem_letters >= MIN_STEM_LETTERS and ending_letters <= MAX_ENDING_LETTERS
 
 
-def _inflects(ours: str, theirs: str) -> bool:
-    stem = Prefix.similarity(ours, theirs)
-    return stem >= STEM and max(len(ours.strip()), len(theirs.strip())) - stem <= ENDING
+def _search(pattern: regex.Pattern[str], text: str) -> str:
+    """Returns the pattern's first match, or an empty string."""
+    found = pattern.search(text)
+    return found[0] if found else ""

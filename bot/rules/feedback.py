@@ -1,71 +1,87 @@
-"""What a pick says about the rules and the engine's text that the user saw."""
+"""Compares a pick with the rows that were shown, to see what the user kept and changed."""
 
 from collections.abc import Iterable, Iterator
 
 from rapidfuzz.fuzz import ratio
 
 from bot.records import Kind, Phrase, Request, Row
-from bot.rules import proposals, rewrites, templates
-from bot.rules.options import Mark, Options
-from bot.rules.patterns import is_name
+from bot.rules import recombination, rewrites, templates
+from bot.rules.fitness import RuleId
+from bot.rules.matching import Applications
+from bot.rules.rewrites import Outcome
+from bot.rules.tokenising import looks_like_name
 from bot.text.words import words
 
 
 def rules_were_shown(pick: Phrase) -> bool:
-    return any(map(_by_rules, pick.shown))
+    return any(map(_is_by_rules, pick.shown))
 
 
-def uses(pick: Phrase, options: Options) -> Iterator[tuple[Mark, bool]]:
-    """A rule was right if its words were taken, and wrong if the engine's were preferred."""
-    engine = _best_engine_text(pick)
-    nearest = max(pick.shown, key=lambda row: ratio(row.text, pick.target))
-    for piece in proposals.translate(Request(pick.source, pick.pair), options, engine):
-        right = piece.text.strip()[1:-1] in pick.target
-        if piece.option and (right or not _by_rules(nearest)):
-            yield from ((rule.mark, right) for rule in piece.option.rules)
+def rule_uses(pick: Phrase, applications: Applications) -> Iterator[tuple[RuleId, bool]]:
+    """Yields each rule that translated a chunk of the pick's source, and whether it was right.
+
+    It was right if the pick has its words, and wrong if the pick is closest to a row that is not
+    the rules'. If the user edited the rules' row, the rules whose words are gone are left out.
+    """
+    closest_row = max(pick.shown, key=lambda row: ratio(row.text, pick.target))
+    request = Request(pick.source, pick.pair)
+    for chunk in recombination.translate(request, applications, _best_engine_text(pick)):
+        if chunk.application is None:
+            continue
+        # Joining the chunks may have changed the first letter's case and the final punctuation.
+        is_right = chunk.text.strip()[1:-1] in pick.target
+        if is_right or not _is_by_rules(closest_row):
+            yield chunk.application.rule.rule_id, is_right
+            if chunk.application.word_rule:
+                yield chunk.application.word_rule.rule_id, is_right
 
 
-def edits(pick: Phrase) -> dict[str, str | None]:
-    """What became of each stretch of the best engine row; see `rewrites.outcomes`."""
-    engine = _best_engine_text(pick)
-    if engine is None:
-        return {}
-    if not (outcomes := rewrites.outcomes(engine, pick.target)):
+def edit_outcomes(pick: Phrase) -> dict[str, Outcome]:
+    """Returns what became of each n-gram of the best engine's row in the pick.
+
+    Replacements are left out if they are another engine's words or bring in a name.
+    """
+    engine_text = _best_engine_text(pick)
+    if engine_text is None:
         return {}
     # Choosing between engines is a matter for the ranking: it changes no words.
-    own = pick.origin == "edit" or any(
-        row.text == pick.target and not _by_engine(row) for row in pick.shown
+    is_own_wording = pick.origin == "edit" or any(
+        row.text == pick.target and not _is_by_engine(row) for row in pick.shown
     )
-    names = set(filter(is_name, words(pick.source)))
-    return {
-        old: new
-        for old, new in outcomes.items()
-        if new in (old, None) or (own and not _brings_name(old, new or "", names))
-    }
+    names = set(filter(looks_like_name, words(pick.source)))
+    outcomes = {}
+    for old, new in rewrites.outcomes(engine_text, pick.target).items():
+        if new is None or new == old or (is_own_wording and not _adds_name(old, new, names)):
+            outcomes[old] = new
+    return outcomes
 
 
-def echoes(phrases: Iterable[Phrase]) -> set[str]:
-    """The targets of the templates that only repeat the best engine row of their day."""
-    repeated: set[str] = set()
-    own: set[str] = set()
+def unedited_targets(phrases: Iterable[Phrase]) -> set[str]:
+    """Returns the targets of the templates that only ever came from taking the best engine row."""
+    unedited: set[str] = set()
+    others: set[str] = set()
     for phrase in phrases:
-        if len(phrase.source) <= templates.MAX_CHARACTERS:
-            found = repeated if phrase.target == _best_engine_text(phrase) else own
-            found.update(rule.target for rule in templates.of_phrase(phrase))
-    return repeated - own
+        if len(phrase.source) > templates.MAX_CHUNK_CHARACTERS:
+            continue
+        targets = {template.target for template in templates.from_phrase(phrase)}
+        if phrase.target == _best_engine_text(phrase):
+            unedited |= targets
+        else:
+            others |= targets
+    return unedited - others
 
 
-def _brings_name(old: str, new: str, names: set[str]) -> bool:
+def _adds_name(old: str, new: str, names: set[str]) -> bool:
     return any(name in new and name.lower() not in old.lower() for name in names)
 
 
 def _best_engine_text(pick: Phrase) -> str | None:
-    return next((row.text for row in pick.shown if _by_engine(row)), None)
+    return next((row.text for row in pick.shown if _is_by_engine(row)), None)
 
 
-def _by_rules(row: Row) -> bool:
+def _is_by_rules(row: Row) -> bool:
     return Kind.RULES in row.kinds
 
 
-def _by_engine(row: Row) -> bool:
+def _is_by_engine(row: Row) -> bool:
     return bool(row.kinds - {Kind.MEMORY, Kind.RULES})

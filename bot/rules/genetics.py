@@ -1,51 +1,84 @@
-"""Crossover and mutation: new examples from two real ones. They only ever become rules."""
+"""The genetic operators, crossover and mutation, which make new examples from two real ones.
+
+The offspring only ever become rules. They never enter the corpus.
+"""
 
 from collections.abc import Iterator
 from random import Random
 
 from bot.rules import induction
-from bot.rules.induction import Example
-from bot.rules.patterns import VARIABLE, Rule
-from bot.rules.selection import Evidence
+from bot.rules.alignment import AlignedExample, Position
+from bot.rules.examples import TranslationExample
+from bot.rules.patterns import Rule
+from bot.rules.variables import has_variable
 
 
-def rules(a: Example, b: Example, evidence: Evidence) -> Iterator[Rule]:
-    """Each child as a sentence rule, and what induction finds between it and its parents."""
-    if VARIABLE.search("".join(a.source + b.source)):
+def offspring_rules(first: AlignedExample, second: AlignedExample) -> Iterator[Rule]:
+    """Yields each child as a sentence rule, and the rules induced from it and each parent."""
+    parents = (first.example, second.example)
+    sources = (first.example.source, second.example.source)
+    if any(has_variable("".join(source)) for source in sources):
         return
-    # Seeded by the couple, so that the same examples always teach the same.
-    chance = Random(str((a.source, b.source)))
-    children = [*crossover(a, b, evidence, chance), *mutation(a, b, evidence, chance)]
+    phrase, partner = first.example.phrase, second.example.phrase
+    random = Random(str(sources))  # so that the same parents always have the same children
+    children = [*_crossover(first, second, random), *_mutation(first, second, random)]
     for child in dict.fromkeys(children):
-        if child.source not in (a.source, b.source):
-            yield Rule(child.source, "".join(child.target), child.source, a.phrase, b.phrase)
-            for parent in (a, b):
-                for rule in induction.differences(child, parent):
-                    yield rule._replace(phrase=a.phrase, partner=b.phrase)
+        if child.source in sources:
+            continue
+        yield Rule(child.source, "".join(child.target), child.source, phrase, partner)
+        for parent in parents:
+            for rule in induction.induce(child, parent):
+                yield rule._replace(phrase=phrase, partner=partner)
 
 
-def crossover(a: Example, b: Example, evidence: Evidence, chance: Random) -> Iterator[Example]:
-    """Cuts both at a word that they share in both languages, and swaps the tails."""
-    ours, theirs = evidence.places(a), evidence.places(b)
-    # The first word has a capital that would not suit another place.
-    if shared := [link for link in ours if link in theirs and ours[link][1] and theirs[link][1]]:
-        link = chance.choice(shared)
-        (i, j), (k, m) = ours[link], theirs[link]
-        yield Example(a.source[:i] + b.source[k:], a.target[:j] + b.target[m:], a.phrase)
-        yield Example(b.source[:k] + a.source[i:], b.target[:m] + a.target[j:], b.phrase)
-
-
-def mutation(a: Example, b: Example, evidence: Evidence, chance: Random) -> Iterator[Example]:
-    """Swaps a word of one for the word that the other has in its place."""
-    theirs = dict(evidence.places(b).values())
-    places = [
-        (i, j)
-        for i, j in evidence.places(a).values()
-        if i in theirs and (j == 0) == (theirs[i] == 0)
-        if a.source[i] not in b.source and b.source[i] not in a.source
+def _crossover(
+    first: AlignedExample, second: AlignedExample, random: Random
+) -> list[TranslationExample]:
+    """Returns two children by one-point crossover, at a word shared in both languages."""
+    in_first, in_second = first.positions(), second.positions()
+    # A target's first word has a capital that would not suit another place.
+    shared = [
+        link
+        for link in in_first
+        if link in in_second and in_first[link].target > 0 and in_second[link].target > 0
     ]
-    if places:
-        i, j = chance.choice(places)
-        source, target = list(a.source), list(a.target)
-        source[i], target[j] = b.source[i], b.target[theirs[i]]
-        yield Example(tuple(source), tuple(target), a.phrase)
+    if not shared:
+        return []
+    link = random.choice(shared)
+    return [
+        _splice(first.example, in_first[link], second.example, in_second[link]),
+        _splice(second.example, in_second[link], first.example, in_first[link]),
+    ]
+
+
+def _splice(
+    head: TranslationExample, head_end: Position, tail: TranslationExample, tail_start: Position
+) -> TranslationExample:
+    """Returns the beginning of one example joined to the end of another."""
+    source = head.source[: head_end.source] + tail.source[tail_start.source :]
+    target = head.target[: head_end.target] + tail.target[tail_start.target :]
+    return TranslationExample(source, target, head.phrase)
+
+
+def _mutation(
+    first: AlignedExample, second: AlignedExample, random: Random
+) -> list[TranslationExample]:
+    """Returns the first parent with one word replaced by the second's in the same position."""
+    parent, donor = first.example, second.example
+    in_donor = {position.source: position for position in second.positions().values()}
+    choices = []
+    for old in first.positions().values():
+        new = in_donor.get(old.source)
+        # A target's first word has a capital, so it can only replace another first word.
+        if new is None or (old.target == 0) != (new.target == 0):
+            continue
+        old_word, new_word = parent.source[old.source], donor.source[new.source]
+        if old_word not in donor.source and new_word not in parent.source:
+            choices.append((old, new))
+    if not choices:
+        return []
+    old, new = random.choice(choices)
+    source, target = list(parent.source), list(parent.target)
+    source[old.source] = donor.source[new.source]
+    target[old.target] = donor.target[new.target]
+    return [TranslationExample(tuple(source), tuple(target), parent.phrase)]

@@ -1,92 +1,80 @@
-"""Rules from examples that are alike, after Echizen-ya, Araki and others (COLING 1996)."""
+"""Induces rules from what two examples have in common and where they differ.
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+“I like tea” and “I like milk” give the sentence rule “I like …”, and word rules for “tea” and
+“milk”. The method is that of Echizen-ya, Araki and others (COLING 1996).
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, Postfix, Prefix
+from rapidfuzz.distance import Postfix, Prefix
 
-from bot.rules.patterns import MAX_FRAME, MAX_STRETCH, NAME, STRETCH, VARIABLE, Rule, Tokens
-from bot.text import words
+from bot.rules.examples import TranslationExample
+from bot.rules.patterns import MAX_GAP_TOKENS, Rule
+from bot.rules.tokenising import Tokens
+from bot.rules.variables import GAP, has_variable
 
-ALIKE = 0.6  # share of tokens in common; breeding unlike examples makes mostly errors
-
-
-class Example(NamedTuple):
-    source: Tokens
-    target: Tokens  # segments, which join to the text
-    phrase: int
+MAX_TARGET_GAP_TOKENS = 2 * MAX_GAP_TOKENS + 1  # a target's tokens include its spaces
 
 
-Couple = tuple[Example, Example]
+class _Comparison(NamedTuple):
+    """Two sentences of one language, split into what they share and what they don't."""
+
+    common: Tokens  # their beginning and end, with GAP between
+    first: Tokens  # what the first sentence has in the gap
+    second: Tokens
 
 
-def examples(templates: Iterable[Rule]) -> list[Example]:
-    """The distinct short templates, each with the first phrase that it came from."""
-    distinct: dict[tuple[Tokens, str], int] = {}
-    for rule in templates:
-        if len(rule.source) <= MAX_FRAME and NAME not in rule.source:
-            distinct.setdefault((rule.source, rule.target), rule.phrase)
-    return [
-        Example(source, tuple(words.segments(target)), phrase)
-        for (source, target), phrase in distinct.items()
-    ]
-
-
-def neighbours(pool: Sequence[Example]) -> list[Couple]:
-    """Couples that begin or end alike, found by sorting rather than by trying all."""
-    orders = sorted(pool), sorted(pool, key=lambda example: example.source[::-1])
-    couples = dict.fromkeys((min(c), max(c)) for order in orders for c in pairwise(order))
-    return [couple for couple in couples if alike(*couple)]
-
-
-def alike(a: Example, b: Example) -> bool:
-    return (
-        a.source != b.source
-        and Indel.normalized_similarity(a.source, b.source) >= ALIKE
-        and Indel.normalized_similarity(a.target, b.target) >= ALIKE
-    )
-
-
-def differences(a: Example, b: Example) -> Iterator[Rule]:
-    """Where two examples differ in one stretch on each side: two word rules and a sentence rule."""
-    source, target = _split(a.source, b.source), _split(a.target, b.target)
-    for stretch, translation in zip(source.stretches, target.stretches, strict=True):
-        if len(stretch) > min(MAX_STRETCH, len(source.frame) - 1) or not _is_words(stretch):
-            return
-        if len(translation) > 2 * MAX_STRETCH + 1 or not _is_words(translation):
-            return
-    if set(source.stretches[0]) & set(source.stretches[1]) or not _has_words(target.frame):
+def induce(first: TranslationExample, second: TranslationExample) -> Iterator[Rule]:
+    """Yields a sentence rule and its word rules, if the examples differ in one short place."""
+    source = _compare(first.source, second.source)
+    target = _compare(first.target, second.target)
+    if not _is_usable(source, target):
         return
-    yield Rule(source.frame, "".join(target.frame), source.frame, a.phrase, b.phrase)
-    for own, other, i in ((a, b, 0), (b, a, 1)):
-        stretch, text = source.stretches[i], "".join(target.stretches[i])
-        # At the start of a sentence, a capital says nothing about the word.
-        if target.frame[0] != STRETCH or not text[0].isupper():
-            yield Rule(stretch, text, stretch, own.phrase, other.phrase, is_word=True)
+    yield Rule(source.common, "".join(target.common), source.common, first.phrase, second.phrase)
+    for words, translation, phrase, partner in (
+        (source.first, target.first, first.phrase, second.phrase),
+        (source.second, target.second, second.phrase, first.phrase),
+    ):
+        text = "".join(translation)
+        # At the start of a sentence, a capital doesn't show how the word is written elsewhere.
+        if not (target.common[0] == GAP and text[0].isupper()):
+            yield Rule(words, text, words, phrase, partner, is_word_rule=True)
 
 
-class _Split(NamedTuple):
-    frame: Tokens
-    stretches: tuple[Tokens, Tokens]
+def _compare(first: Tokens, second: Tokens) -> _Comparison:
+    prefix = Prefix.similarity(first, second)
+    suffix = Postfix.similarity(first[prefix:], second[prefix:])
+    first_end, second_end = len(first) - suffix, len(second) - suffix
+    common = (*first[:prefix], GAP, *first[first_end:])
+    return _Comparison(common, first[prefix:first_end], second[prefix:second_end])
 
 
-def _split(a: Tokens, b: Tokens) -> _Split:
-    before = Prefix.similarity(a, b)
-    after = Postfix.similarity(a[before:], b[before:])
-    frame = (*a[:before], STRETCH, *a[len(a) - after :])
-    return _Split(frame, (a[before : len(a) - after], b[before : len(b) - after]))
-
-
-def _has_words(tokens: Tokens) -> bool:
-    return any(token[0].isalpha() for token in tokens)
-
-
-def _is_words(stretch: Tokens) -> bool:
-    text = "".join(stretch)
+def _is_usable(source: _Comparison, target: _Comparison) -> bool:
+    """Whether the differing parts are a few plain words, and enough remains in common."""
+    common_tokens = len(source.common) - 1
+    max_source_tokens = min(MAX_GAP_TOKENS, common_tokens)
     return (
-        text == text.strip()
-        and not VARIABLE.search(text)
-        and all(token[0].isalpha() or token in " -" for token in stretch)
-        and _has_words(stretch)
+        _can_fill_gap(source.first, max_source_tokens)
+        and _can_fill_gap(source.second, max_source_tokens)
+        and _can_fill_gap(target.first, MAX_TARGET_GAP_TOKENS)
+        and _can_fill_gap(target.second, MAX_TARGET_GAP_TOKENS)
+        and set(source.first).isdisjoint(source.second)
+        and _has_word(target.common)
     )
+
+
+def _can_fill_gap(tokens: Tokens, max_tokens: int) -> bool:
+    """Whether the tokens are few enough, and only words with spaces or hyphens between them."""
+    text = "".join(tokens)
+    return (
+        len(tokens) <= max_tokens
+        and text == text.strip()
+        and not has_variable(text)
+        and all(token[0].isalpha() or token in (" ", "-") for token in tokens)
+        and _has_word(tokens)
+    )
+
+
+def _has_word(tokens: Tokens) -> bool:
+    return any(token[0].isalpha() for token in tokens)

@@ -1,129 +1,155 @@
-"""Names that a rule would carry from the message that taught it into another."""
+"""Finds the names that a rule would carry from the phrase it was learned from into another message.
+
+A user who once changed “Hallo,” to “Hallo Anna,” must not greet the next customer as Anna.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import regex
 
-from bot.rules.patterns import is_name
+from bot.records import Request
+from bot.rules.salutations import COURTESIES, GREETINGS, NAME_WITH_HONORIFIC, POLITE_PRONOUN, TITLES
+from bot.rules.tokenising import looks_like_name
 from bot.text import chunks, languages, spans
 
-SHORT_CLAUSE = 4  # words
-LONGEST_ACRONYM = 3
+MAX_ACRONYM_LETTERS = 3
+MAX_SALUTATION_WORDS = 5
+MAX_LETTERS_BEFORE_NAME_END = 2  # in a salutation that is only a name with an honorific
+# A clause that may only address someone has at most this many words.
+MAX_WORDS_IF_SET_OFF = 4  # if a comma sets it off, or it begins with a courtesy
+MAX_WORDS_OTHERWISE = 2
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_CAPITALISE_NOUNS = ("de", "lb", "gsw")
-_TITLES = _set("""
-    herr herrn frau hr fr familie dr prof mr mrs ms miss sr sra srta señor señora m mme monsieur
-    madame sig pan pani السيد السيدة מר גברת श्री श्रीमती آقای خانم
-""")
-_GREETINGS = _set("""
-    hallo hi hey moin servus liebe lieber sehr guten hello dear hola buenos buenas estimado estimada
-    querido querida bonjour bonsoir salut cher chère привет здравствуйте здравствуй добрый уважаемый
-    уважаемая ciao salve buongiorno olá oi hoi hej cześć witam merhaba привіт
-""")
-# What is set off by a comma as a name is, or comes right before one.
-_COURTESIES = _GREETINGS | _set("""
-    ja nein ok okay oh ah ach also nun na gut super toll prima perfekt großartig wunderbar klar
-    sicher natürlich genau richtig gern gerne bitte danke dank entschuldigung entschuldige sorry
-    verstanden tschüss bis willkommen morgen tag abend grüße gott moment problem ordnung
-    appetit grüezi genial selbstverständlich leider übrigens yes no well
-    sure great thanks please sí vale claro bueno perfecto gracias oui non merci d'accord pardon да
-    нет хорошо конечно отлично спасибо извините пожалуйста
-""")
-_POLITE = regex.compile(
-    r"sie|ihnen|ihr(?:e[mnrs]?)?|du|di(?:r|ch)|dein\w*|usted(?:es)?|ud|lei|в[ыи]|ва[смш]\w{0,3}"
-)
-# In German, a noun follows an article or an adjective, and a name does not.
-_BEFORE_NOUN = regex.compile(r"\w+e[mnrs]?|[dkms]?ein|ihr|das|[ai]m|zu[mr]?|in|auf|viel|\d.*")
-_BEFORE_NAME = ("von", "für", "an")
+# German and its relatives capitalise all nouns. There, a noun follows an article or an adjective,
+# and a name does not.
+_LANGUAGES_THAT_CAPITALISE_NOUNS = ("de", "lb", "gsw")
+_WORD_BEFORE_NOUN = regex.compile(r"\w+e[mnrs]?|[dkms]?ein|ihr|das|[ai]m|zu[mr]?|in|auf|viel|\d.*")
+_PREPOSITIONS_BEFORE_NAME = ("von", "für", "an")
 
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
-_CLAUSE = regex.compile(r"(?:(?i:\b\L<titles>\.)|[^.,;:!?…\n，、。！？])+", titles=_TITLES)
-_HONOURED = regex.compile(
-    r"(\w{1,2} ?)(?<!客|皆|みな|たく|疲れ|苦労|[同仕模多各]|고객|손|선생|날|们|位)"
-    r"(様|さま|さん|ちゃん|殿|先生|女士|小姐|님|씨| जी\b)"
-)
-_ADDRESS = regex.compile(r"[^,!?\n，、。！？]{1,40}(?:[,!]\s+|[，、！]\s*)(?=\w)")
+_CLAUSE = regex.compile(r"(?:(?i:\b\L<titles>\.)|[^.,;:!?…\n，、。！？])+", titles=TITLES)
+_OPENING_CLAUSE = regex.compile(r"[^,!?\n，、。！？]{1,40}(?:[,!]\s+|[，、！]\s*)(?=\w)")
 
 
-class Strangers:
-    """Finds what is written as a name is, and is in none of the known texts."""
+class _Clause(NamedTuple):
+    """The words between two punctuation marks."""
 
-    def __init__(self, language: str, *known: str) -> None:
-        self._nouns = languages.base(language) in _CAPITALISE_NOUNS
-        self._text = "\n".join(known)
-        self._words = set(_WORD.findall(self._text.lower()))
+    words: list[str]
+    follows_comma: bool
+    precedes_comma: bool
 
-    def within(self, text: str) -> set[str]:
+    @property
+    def is_set_off(self) -> bool:
+        return self.follows_comma or self.precedes_comma
+
+
+class NameLeakDetector:
+    """Finds names that neither the message, a trusted translation of it nor the glossary has."""
+
+    def __init__(self, request: Request, trusted_translation: str) -> None:
+        language = languages.base(request.pair.target)
+        self._capitalises_nouns = language in _LANGUAGES_THAT_CAPITALISE_NOUNS
+        terms = [term.target for term in request.terms]
+        self._known_text = "\n".join([request.text, trusted_translation, *terms])
+        self._known_words = set(_WORD.findall(self._known_text.lower()))
+
+    def find(self, text: str) -> set[str]:
+        """Returns the leaked names in a translation of the message."""
+        # A protected span is no name, but still takes a word's place in its clause.
         for start, end in reversed(spans.protected(text)):
             text = f"{text[:start]}0{text[end:]}"
-        found = {
-            name
-            for name, honorific in _HONOURED.findall(text)
-            if name.strip() not in self._text and name[-1] + honorific not in self._text
-        }
-        for clause in _CLAUSE.finditer(text):
-            start, end = clause.span()
-            before, after = text[start - 1 : start], text[end : end + 1]
-            names = self._names(_WORD.findall(clause[0]), before == ",", after == ",")
-            found.update(name for name in names if self._is_unknown(name.lower()))
-        return found
+        leaked = set()
+        for name, honorific in NAME_WITH_HONORIFIC.findall(text):
+            # The first of the name's letters may belong to the word before it.
+            spellings = (name.strip(), name[-1] + honorific)
+            if not any(spelling in self._known_text for spelling in spellings):
+                leaked.add(name)
+        for clause in _clauses(text):
+            for position, word in enumerate(clause.words):
+                if self._is_written_as_name(clause, position) and self._is_unknown(word.lower()):
+                    leaked.add(word)
+        return leaked
 
-    def unaddressed(self, text: str, source: str, engine: str | None) -> str:
-        """Where the text opens by addressing a stranger, it gets the engine's opening instead."""
-        address = _ADDRESS.match(text)
-        if not (address and self.within(address[0]) and _only_addresses(address[0])):
+    def without_leaked_salutation(self, text: str, source: str, engine_text: str | None) -> str:
+        """Returns the text without an opening that only addresses someone by a leaked name.
+
+        If the source has an opening, the engine's takes that place. Where neither dropping nor
+        replacing it is possible, the text is returned unchanged.
+        """
+        opening = _OPENING_CLAUSE.match(text)
+        if not (opening and self.find(opening[0]) and _is_salutation(opening[0])):
             return text
-        rest = text[address.end() :]
-        if len(chunks.opening(source)) == 1:
-            return text if _ADDRESS.match(source) else rest
-        *opening, _ = chunks.opening(engine or "")
-        return opening[0] + rest if opening else text
+        rest = text[opening.end() :]
+        if not chunks.opening(source):
+            return text if _OPENING_CLAUSE.match(source) else rest
+        engine_opening = chunks.opening(engine_text or "")
+        return engine_opening + rest if engine_opening else text
 
     def _is_unknown(self, word: str) -> bool:
-        usual = word in _TITLES or word in _COURTESIES or _POLITE.fullmatch(word)
-        return not usual and word not in self._words
+        is_common = word in TITLES or word in COURTESIES or POLITE_PRONOUN.fullmatch(word)
+        return not is_common and word not in self._known_words
 
-    def _names(self, clause: list[str], after_comma: bool, before_comma: bool) -> Iterator[str]:
-        set_off = after_comma or before_comma
-        aside = len(clause) <= (SHORT_CLAUSE if set_off else 2) or clause[0].lower() in _COURTESIES
-        for i, word in enumerate(clause):
-            if i and clause[i - 1].lower() in _TITLES and word[0].isalpha() and not word.islower():
-                yield word
-            elif not _is_capitalised(word):
-                continue
-            elif not i:
-                if (set_off and len(clause) == 1) or (after_comma and not self._nouns):
-                    yield word
-            elif not self._nouns or _is_no_noun(clause, i, aside):
-                yield word
+    def _is_written_as_name(self, clause: _Clause, position: int) -> bool:
+        word = clause.words[position]
+        follows_title = position > 0 and clause.words[position - 1].lower() in TITLES
+        if follows_title and word[0].isalpha() and not word.islower():
+            return True
+        if not _is_capitalised(word):
+            return False
+        if position == 0:
+            stands_alone = clause.is_set_off and len(clause.words) == 1
+            return stands_alone or (clause.follows_comma and not self._capitalises_nouns)
+        return not self._capitalises_nouns or _is_name_rather_than_noun(clause, position)
+
+
+def _clauses(text: str) -> Iterator[_Clause]:
+    for clause in _CLAUSE.finditer(text):
+        follows_comma = text.endswith(",", 0, clause.start())
+        precedes_comma = text.startswith(",", clause.end())
+        yield _Clause(_WORD.findall(clause[0]), follows_comma, precedes_comma)
 
 
 def _is_capitalised(word: str) -> bool:
-    acronym = word.isupper() and len(word) <= LONGEST_ACRONYM
-    return is_name(word) and not acronym and not any(map(str.isdigit, word))
+    """Whether a word has a name's capital, and is neither an acronym nor a code."""
+    is_acronym = word.isupper() and len(word) <= MAX_ACRONYM_LETTERS
+    return looks_like_name(word) and not is_acronym and not _has_digit(word)
 
 
-def _is_no_noun(clause: list[str], i: int, aside: bool) -> bool:
-    """As in “Hallo Anna”, “für Anna” and “Anna Schulz”."""
-    before, rest = clause[i - 1].lower(), clause[i + 1 :]
-    if rest and any(map(str.isdigit, rest[0])):
-        return before in _GREETINGS
-    if before in _BEFORE_NAME:
-        return "Art" not in clause[:i]
-    if before in _COURTESIES and (i == 1 or not rest):
-        return True
-    if i > 1 and _is_capitalised(clause[i - 1]) and not _POLITE.fullmatch(before):
-        return True
-    return aside and not rest and len(clause) <= SHORT_CLAUSE and not _BEFORE_NOUN.fullmatch(before)
+def _is_name_rather_than_noun(clause: _Clause, position: int) -> bool:
+    """Whether a capitalised German word, not the first of its clause, stands where a name does."""
+    words = clause.words
+    previous = words[position - 1].lower()
+    is_last = position == len(words) - 1
+    if not is_last and _has_digit(words[position + 1]):
+        return previous in GREETINGS  # otherwise a noun with its number: “für Auftrag 12”
+    if previous in _PREPOSITIONS_BEFORE_NAME:
+        return "Art" not in words[:position]  # “für Anna”, but not “eine Art von Pizza”
+    if previous in COURTESIES and (position == 1 or is_last):
+        return True  # “Hallo Anna”
+    follows_capital = position > 1 and _is_capitalised(words[position - 1])
+    if follows_capital and not POLITE_PRONOUN.fullmatch(previous):
+        return True  # “Anna Schulz”
+    return is_last and _is_short(clause) and not _WORD_BEFORE_NOUN.fullmatch(previous)
 
 
-def _only_addresses(clause: str) -> bool:
+def _is_short(clause: _Clause) -> bool:
+    """Whether a clause may do no more than address someone, as “Bis bald Anna” does."""
+    if clause.is_set_off or clause.words[0].lower() in COURTESIES:
+        return len(clause.words) <= MAX_WORDS_IF_SET_OFF
+    return len(clause.words) <= MAX_WORDS_OTHERWISE
+
+
+def _is_salutation(clause: str) -> bool:
+    """Whether a clause only addresses someone, as “Hallo Anna,” and “田中様、” do."""
     words = _WORD.findall(clause.lower())
-    if len(words) == 1 and (honoured := _HONOURED.search(clause)):
-        return honoured.start() <= 2 and honoured.end() == len(words[0])
-    return 0 < len(words) <= SHORT_CLAUSE + 1 and words[0] in _GREETINGS | _TITLES
+    if not 0 < len(words) <= MAX_SALUTATION_WORDS:
+        return False
+    first_word = words[0]
+    name = NAME_WITH_HONORIFIC.search(clause)
+    if name and len(words) == 1:
+        return name.start() <= MAX_LETTERS_BEFORE_NAME_END and name.end() == len(first_word)
+    return first_word in GREETINGS or first_word in TITLES
+
+
+def _has_digit(word: str) -> bool:
+    return any(map(str.isdigit, word))

@@ -1,173 +1,88 @@
-"""Sentences with variables: how they are written down, looked up, matched and filled in.
+"""What a rule is, the pattern that it is indexed under, and how its source matches a text."""
 
-A pattern's source is a tuple of tokens and its target is plain text. Variables are Unicode
-noncharacters, which no real text holds.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import regex
-
-from bot.text import spans, words
+from bot.rules.tokenising import TokenisedText, Tokens
+from bot.rules.variables import GAP, NAME, VALUE
 from bot.text.spans import Span
 
-Tokens = tuple[str, ...]
-
-# In a source, variables go by kind: a number or a link, a name, and a stretch to translate.
-VALUE, NAME, STRETCH = "\ufdd0", "\ufdd1", "\ufdd2"
-# In a target, values and names go by their order in the source. STRETCH is itself.
-COPIES = "".join(map(chr, range(0xFDD8, 0xFDE4)))
-SWAPPED_COPIES = "".join(map(chr, range(0xFDE4, 0xFDF0)))  # 1,250.50 as 1.250,50
-ENDING = "\ufdd3"  # the full stop, comma or exclamation mark that the message has there
-VARIABLE = regex.compile("[\ufdd0-\ufdef]")
-
-MAX_STRETCH = 3
-MAX_FRAME = 12  # tokens in a sentence that has a stretch
-
-_NUMBER = regex.compile(r"[A-Za-z]*+(?:-(?=[A-Z\d]))?\d[A-Za-z\d]*(?:[-.,:/]\d[A-Za-z\d]*)*")
-_DIGIT = regex.compile(r"\d")
-_MINOR = frozenset(".,!…;¡¿。，、！")
-_SEPARATORS = str.maketrans(".,", ",.")
-
-
-class Sentence(NamedTuple):
-    """Token by token: as written, as compared, and as compared with VALUE for each value."""
-
-    written: Tokens
-    plain: Tokens
-    masked: Tokens
+MAX_GAP_TOKENS = 3
+MAX_TOKENS_WITH_GAP = 12  # in a sentence that a rule with a gap is learned from or applied to
 
 
 class Rule(NamedTuple):
-    """A sentence rule, or a word rule, which only fills the stretch of one."""
+    """A source pattern and its translation.
+
+    A sentence rule translates a whole chunk. A word rule only fills the gap of a sentence rule.
+    """
 
     source: Tokens
     target: str
-    outline: Tokens  # what it is filed under; see `outlines`
-    phrase: int  # the stored phrases that it comes from, and goes with
-    partner: int | None = None
-    is_word: bool = False
+    index_pattern: Tokens  # see `index_patterns`
+    phrase: int  # the id of the phrase that it was learned from, and is deleted with
+    partner: int | None = None  # likewise, if it was learned from two phrases
+    is_word_rule: bool = False
 
 
-class Match(NamedTuple):
-    copies: Tokens = ()
-    names: Tokens = ()  # those of the copies that only look like names
-    stretch: Tokens = ()
+class Bindings(NamedTuple):
+    """What the variables of a rule's source stand for in one text."""
+
+    copies: Tokens = ()  # the values and names, in the text's order
+    names: Tokens = ()  # the names alone
+    gap: Tokens = ()
 
 
-def values(text: str, verbatim: Iterable[str] = ()) -> list[Span]:
-    """Where the numbers, codes and protected spans are."""
-    found = spans.protected(text, verbatim)
-    if not _DIGIT.search(text):
-        return found
-    edges = [0, *chain.from_iterable(found), len(text)]
-    between = zip(edges[::2], edges[1::2], strict=True)
-    return sorted(found + [n.span() for gap in between for n in _NUMBER.finditer(text, *gap)])
+def index_patterns(text: TokenisedText) -> Iterator[Tokens]:
+    """Yields each pattern under which a rule for this text may be indexed, the most specific first.
+
+    Looking up these few costs the same however many rules there are.
+    """
+    yield text.normalised
+    yield text.masked
+    yield with_name_variables(text, text.name_spans(start=1))
+    yield with_name_variables(text, text.name_spans(start=0))
+    tokens = text.masked
+    if len(tokens) <= MAX_TOKENS_WITH_GAP:
+        longest_gap = min(MAX_GAP_TOKENS, len(tokens) // 2)
+        for length in range(1, longest_gap + 1):
+            for start in range(len(tokens) - length + 1):
+                yield (*tokens[:start], GAP, *tokens[start + length :])
 
 
-def read(text: str) -> Sentence:
-    written: list[str] = []
-    plain: list[str] = []
-    masked: list[str] = []
-    done = 0
-    for start, end in [*values(text), (len(text), len(text))]:
-        tokens = _tokens(text[done:start])
-        # US is not us.
-        folded = [t if len(t) > 1 and t.isupper() else t.lower().replace("’", "'") for t in tokens]
-        value = [text[start:end]] if start < end else []
-        written += tokens + value
-        plain += folded + value
-        masked += folded + [VALUE] * len(value)
-        done = end
-    return Sentence(tuple(written), tuple(plain), tuple(masked))
-
-
-def _tokens(text: str) -> list[str]:
-    """Without minor punctuation, and with Anne-Marie in one piece."""
-    tokens = [token for token in words.tokens(text) if token not in _MINOR]
-    for i in range(len(tokens) - 2, 0, -1) if "-" in text else ():
-        parts = tokens[i - 1 : i + 2]
-        if parts[1] == "-" and all(map(is_name, parts[::2])) and "".join(parts) in text:
-            tokens[i - 1 : i + 2] = ["".join(parts)]
-    return tokens
-
-
-def names(sentence: Sentence, first: int) -> list[Span]:
-    """The runs of capitalised words from token `first` on."""
-    runs: list[Span] = []
-    for i in range(first, len(sentence.written)):
-        if sentence.masked[i] != VALUE and is_name(sentence.written[i]):
-            runs.append((runs.pop()[0] if runs and runs[-1][1] == i else i, i + 1))
-    return runs
-
-
-def is_name(token: str) -> bool:
-    """O'Neil may be one, but not I or I'll."""
-    return token[0].isupper() and len(token) > 1 and (token[1] not in "'’" or token[2:3].isupper())
-
-
-def outline(sentence: Sentence, runs: Sequence[Span]) -> Tokens:
-    """The masked sentence with NAME for each run."""
-    tokens = list(sentence.masked)
-    for start, end in reversed(runs):
+def with_name_variables(text: TokenisedText, names: Sequence[Span]) -> Tokens:
+    """Returns the text's masked tokens, with NAME in place of each of the given token ranges."""
+    tokens = list(text.masked)
+    for start, end in reversed(names):
         tokens[start:end] = [NAME]
     return tuple(tokens)
 
 
-def outlines(sentence: Sentence) -> Iterator[Tokens]:
-    """Every outline that a rule for this sentence can be filed under, the closest first."""
-    yield sentence.plain
-    yield sentence.masked
-    yield outline(sentence, names(sentence, 1))
-    yield outline(sentence, names(sentence, 0))
-    tokens = sentence.masked
-    if len(tokens) <= MAX_FRAME:
-        for length in range(1, min(MAX_STRETCH, len(tokens) // 2) + 1):
-            for start in range(len(tokens) - length + 1):
-                yield (*tokens[:start], STRETCH, *tokens[start + length :])
-
-
-def match(source: Tokens, sentence: Sentence) -> Match | None:
-    """What the variables of `source` stand for in the sentence, if it fits."""
-    written, plain, masked = sentence
-    found = Match()
-    i = 0
-    for n, token in enumerate(source):
-        if i >= len(plain):
+def match(source: Tokens, text: TokenisedText) -> Bindings | None:
+    """Returns what the variables of a rule's source stand for, or None if it doesn't match."""
+    length = len(text.written)
+    copies: list[str] = []
+    names: list[str] = []
+    gap: Tokens = ()
+    start = 0
+    for position, token in enumerate(source):
+        if start >= length:
             return None
-        end = i + 1
-        if token == VALUE and masked[i] == VALUE:
-            found = found._replace(copies=(*found.copies, written[i]))
-        elif token == NAME and (runs := names(sentence, i)) and runs[0][0] == i:
-            end = runs[0][1]
-            name = " ".join(written[i:end])
-            found = Match((*found.copies, name), (*found.names, name))
-        elif token == STRETCH:
-            end = max(end, len(plain) - len(source) + n + 1)
-            found = found._replace(stretch=plain[i:end])
-        elif token != plain[i]:
+        end = start + 1
+        if token == VALUE and text.masked[start] == VALUE:
+            copies.append(text.written[start])
+        elif token == NAME and text.has_name_at(start):
+            _, end = text.name_spans(start=start)[0]
+            name = " ".join(text.written[start:end])
+            copies.append(name)
+            names.append(name)
+        elif token == GAP:
+            tokens_after_gap = len(source) - position - 1
+            end = max(end, length - tokens_after_gap)
+            gap = text.normalised[start:end]
+        elif token != text.normalised[start]:
             return None
-        i = end
-    return found if i == len(plain) else None
-
-
-def fill(target: str, copies: Tokens, end: str, stretch: str = "") -> str:
-    table = dict(zip(COPIES, copies, strict=False)) | {ENDING: end}
-    table |= zip(SWAPPED_COPIES, map(swap_separators, copies), strict=False)
-    table[STRETCH] = capitalised(stretch) if target.startswith(STRETCH) else stretch
-    return VARIABLE.sub(lambda variable: table[variable[0]], target)
-
-
-def ending(text: str) -> str:
-    last = text.rstrip()[-1:]
-    return last if last in ".,!" else ""
-
-
-def swap_separators(value: str) -> str:
-    return value.translate(_SEPARATORS) if regex.fullmatch(r"[\d.,]+", value) else value
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+        start = end
+    if start < length:
+        return None
+    return Bindings(tuple(copies), tuple(names), gap)

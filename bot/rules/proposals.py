@@ -1,159 +1,82 @@
-"""Puts a translation together from the rules that fit, and from the engine where none does."""
+"""Decides which texts the rules and rewrites propose for a message."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
 
 from bot.records import Request
-from bot.rules import agreement, patterns, rewrites
-from bot.rules.name_leaks import Strangers
-from bot.rules.options import Option, Options
-from bot.text import chrf, chunks
+from bot.rules import agreement, joining, recombination, rewrites
+from bot.rules.matching import Application, Applications
+from bot.rules.name_leaks import NameLeakDetector
+from bot.rules.patterns import Bindings
 
 
-class Piece(NamedTuple):
-    source: str
-    text: str
-    option: Option | None = None  # None for the engine's words
-
-
-def texts(
+def propose(
     request: Request,
-    options: Options,
-    rewritings: Mapping[str, str],
-    engine: str | None,
-    echoes: Collection[str] = (),
+    applications: Applications,
+    replacements: Mapping[str, str],
+    engine_text: str | None,
+    unedited_targets: Collection[str] = (),
 ) -> list[str]:
-    """The rules' translation, then the engine's; both with the user's usual edits.
+    """Returns up to two texts: the translation by rules, and the engine's text if rewritten.
 
-    A template among `echoes` has no wording to restore, so it gives way to the engine's grammar.
+    The user's rewrites, `replacements`, apply to both. `unedited_targets` are the targets of the
+    templates that only repeat what an engine once wrote.
     """
-    found = []
-    if options and _is_worth_a_row(parts := translate(request, options, engine)):
-        text = _rewritten(_written(parts, engine or ""), rewritings, request)
-        if not (engine and _gives_way(parts, engine, echoes)):
-            found += [text] * all(code in text for code in request.verbatim)
-    if engine and (edited := _rewritten(engine, rewritings, request)) != engine:
-        found.append(edited)
-    return list(dict.fromkeys(found))
+    texts = []
+    by_rules = _translate(request, applications, engine_text, unedited_targets)
+    if by_rules is not None:
+        by_rules = _rewrite(by_rules, replacements, request)
+        if all(part in by_rules for part in request.verbatim):
+            texts.append(by_rules)
+    if engine_text:
+        rewritten = _rewrite(engine_text, replacements, request)
+        if rewritten != engine_text and rewritten not in texts:
+            texts.append(rewritten)
+    return texts
 
 
-def translate(request: Request, options: Options, engine: str | None) -> list[Piece]:
-    """As much as possible by rules. Empty if a piece has neither a rule nor an engine's words."""
-    strangers = _strangers(request, engine or "")
-
-    def cover(source: str, given: str | None, depth: int) -> list[Piece]:
-        ways = [
-            way._replace(text=text)
-            for way in options.get(source, ())
-            if _borne_out(way, source, engine)
-            and not strangers.within(text := strangers.unaddressed(way.text, source, given))
-        ]
-        if ways:
-            option = _central(ways)
-            text = agreement.mended(option.text, option.match, given or engine or "")
-            return [Piece(source, text, option)]
-        covers = [[Piece(source, given)] if given else []]
-        for cut in chunks.CUTTERS if depth else ():
-            if len(sources := cut(source)) > 1:
-                givens: Sequence[str | None] = [None] * len(sources)
-                if given and chunks.correspond(sources, cut(given)):
-                    givens = cut(given)
-                parts = [cover(*part, depth - 1) for part in zip(sources, givens, strict=True)]
-                if all(parts):
-                    covers.append([piece for part in parts for piece in part])
-        return max(covers, key=lambda way: sum(len(p.source) for p in way if p.option))
-
-    return cover(request.text, engine, chunks.DEPTH)
-
-
-def _strangers(request: Request, text: str) -> Strangers:
-    terms = (term.target for term in request.terms)
-    return Strangers(request.pair.target, request.text, text, *terms)
-
-
-def _rewritten(text: str, rewritings: Mapping[str, str], request: Request) -> str:
-    """Without the rewrites that would bring in a name."""
-    if not (fitting := {old: new for old, new in rewritings.items() if old in text}):
-        return text
-    kept = [*request.verbatim, *(term.target for term in request.terms)]
-    edited = rewrites.apply(text, fitting, kept)
-    if names := _strangers(request, text).within(edited):
-        safe = {old: new for old, new in fitting.items() if not any(n in new for n in names)}
-        edited = rewrites.apply(text, safe, kept)
-        return text if _strangers(request, text).within(edited) else edited
-    return edited
-
-
-def _gives_way(parts: Sequence[Piece], engine: str, echoes: Collection[str]) -> bool:
-    used = [piece.option for piece in parts if piece.option]
-    match = patterns.Match(
-        tuple(copy for option in used for copy in option.match.copies),
-        tuple(name for option in used for name in option.match.names),
-    )
-    return all(option.rules[0].target in echoes for option in used) and (
-        agreement.is_in_doubt(_written(parts, engine), match, engine)
-    )
-
-
-def _is_worth_a_row(parts: Sequence[Piece]) -> bool:
-    """An engine's text is patched only with what someone wrote, not with another engine's."""
-    used = [piece.option for piece in parts if piece.option]
-    edited = any(option.rules[0].origin == "edit" for option in used)
-    return edited or 0 < len(used) == len(parts)
-
-
-def _borne_out(option: Option, source: str, engine: str | None) -> bool:
-    """A name is what the engine copied too. Without one, a capital in mid-sentence must do."""
-    if engine is None:
-        return not source.startswith(option.match.names)
-    return all(name in engine for name in option.match.names)
-
-
-def _central(ways: Sequence[Option]) -> Option:
-    """The wording that is nearest to all that were chosen, by weight. Takes the heaviest first."""
-    if len(ways) < 3:
-        return ways[0]
-    wordings = [way.text for way in ways]
-    nearness = [
-        sum(score * way.weight for score, way in zip(scores, ways, strict=True))
-        for scores in chrf.pairwise(wordings)
-    ]
-    return ways[nearness.index(max(nearness))]
-
-
-def _written(parts: Sequence[Piece], engine: str) -> str:
-    """Joins pieces that come from different sentences, with the source's line breaks."""
-    text = gap = ""
-    for piece in parts:
-        wording = _with_engines_numbers(piece, engine).strip()
-        if not text.endswith(","):
-            if (text or (piece.option and piece.source[0].isupper())) and not _starts_with_copy(
-                piece
-            ):
-                wording = patterns.capitalised(wording)
-        elif piece.option and wording[:1].isupper():
-            first = wording.split()[0].strip(".,!?")
-            if first.lower() in engine.split():
-                wording = wording[0].lower() + wording[1:]
-            elif f" {first}" not in engine and first not in piece.option.match.names:
-                text = text[:-1] + "."
-        text += gap + wording
-        gap = piece.source[len(piece.source.rstrip()) :]
-        if "\n" not in gap:
-            gap = "" if text[-1:] in "。，、！？" else " "
-            if piece is not parts[-1] and text[-1:].isalnum():
-                text += patterns.ending(piece.source)
-    return text if parts[-1].source.endswith(",") else text.rstrip(",，、")
-
-
-def _starts_with_copy(piece: Piece) -> bool:
-    return any(start == 0 for start, _ in patterns.values(piece.text))
-
-
-def _with_engines_numbers(piece: Piece, engine: str) -> str:
-    """A rule that was taught with 20 can't know that 3.69 is written 3,69."""
-    text = piece.text
-    for value in piece.option.match.copies if piece.option else ():
-        if value not in engine and (local := patterns.swap_separators(value)) in engine:
-            text = text.replace(value, local)
+def _translate(
+    request: Request,
+    applications: Applications,
+    engine_text: str | None,
+    unedited_targets: Collection[str],
+) -> str | None:
+    """Returns the translation by rules, or None if there is none that is worth a row."""
+    if not applications:
+        return None
+    translated = recombination.translate(request, applications, engine_text)
+    used = recombination.applications_in(translated)
+    if not used:
+        return None
+    # An engine's text is patched only with what a user typed, not with another engine's words.
+    is_patch = len(used) < len(translated)
+    if is_patch and not any(application.rule.origin == "edit" for application in used):
+        return None
+    text = joining.join(translated, engine_text or "")
+    # A template with no wording of the user's to restore gives way to the engine's grammar.
+    is_unedited = all(application.rule.target in unedited_targets for application in used)
+    if engine_text and is_unedited and agreement.is_doubtful(text, _merged(used), engine_text):
+        return None
     return text
+
+
+def _merged(applications: Collection[Application]) -> Bindings:
+    """Returns the copies and names of several applications together."""
+    copies = [copy for each in applications for copy in each.bindings.copies]
+    names = [name for each in applications for name in each.bindings.names]
+    return Bindings(tuple(copies), tuple(names))
+
+
+def _rewrite(text: str, replacements: Mapping[str, str], request: Request) -> str:
+    """Returns the text after the user's rewrites, except for those that would leak a name."""
+    applicable = {old: new for old, new in replacements.items() if old in text}
+    if not applicable:
+        return text
+    untouchable = [*request.verbatim, *(term.target for term in request.terms)]
+    leaks = NameLeakDetector(request, text)
+    rewritten = rewrites.apply(text, applicable, untouchable)
+    leaked = leaks.find(rewritten)
+    if not leaked:
+        return rewritten
+    safe = {old: new for old, new in applicable.items() if not any(name in new for name in leaked)}
+    rewritten = rewrites.apply(text, safe, untouchable)
+    return text if leaks.find(rewritten) else rewritten

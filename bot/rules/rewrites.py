@@ -1,121 +1,160 @@
-"""The user's repeated edits: which words of an engine's text they change, and to what."""
+"""Rewrites: learns which of an engine's words a user keeps replacing, and replaces them too."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from bot.rules import patterns
+from bot.rules.tokenising import value_spans
+from bot.rules.variables import VALUE, has_variable
 from bot.text import words
 
-MAX_TOKENS = 4  # on either side of a change
-MAX_CHARACTERS = 2_000  # of an edit that is learned from
-REMEMBERED = 16  # the latest chances that decide
-TIMES = 2
+MAX_NGRAM_TOKENS = 4  # on either side of a rewrite
+MAX_EDIT_CHARACTERS = 2_000  # in a text that is learned from
+MAX_OUTCOMES = 16  # only an n-gram's latest outcomes count
 
-_FIXED = "\ufdd0"  # stands for a number, a link or a line break, which no rewrite touches
+# A replacement becomes a rewrite once it was made this often, and makes up these shares.
+MIN_TIMES_MADE = 2
+MAJORITY_OF_CLEAR_OUTCOMES = 0.5
+MIN_SHARE_OF_ALL_OUTCOMES = 0.25
+
+# What became of an n-gram in a pick: the same words, other words, or None if that is unclear.
+Outcome = str | None
 
 
-class _Text:
-    """Tokens and where they are."""
+class Replacement(NamedTuple):
+    """The words that a user usually puts in place of an n-gram, and how often they did."""
 
-    def __init__(self, text: str, kept: Collection[str] = ()) -> None:
-        self.text = text
+    text: str
+    times_made: int
+
+
+class _Tokens:
+    """A text's tokens, with VALUE for each part that no rewrite may touch.
+
+    Those parts are the values, the line breaks and the given `untouchable` texts.
+    """
+
+    def __init__(self, text: str, untouchable: Collection[str] = ()) -> None:
         self.tokens: list[str] = []
-        self.starts: list[int] = []
-        self.ends: list[int] = []
-        fixed = {i for start, end in patterns.values(text, kept) for i in range(start, end)}
+        self._text = text
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        in_values: set[int] = set()
+        for start, end in value_spans(text, untouchable):
+            in_values.update(range(start, end))
         end = 0
         for segment in words.segments(text):
             start, end = end, end + len(segment)
-            if not segment.isspace() or "\n" in segment:
-                self.tokens.append(_FIXED if start in fixed or "\n" in segment else segment)
-                self.starts.append(start)
-                self.ends.append(end)
+            is_line_break = "\n" in segment
+            if is_line_break or not segment.isspace():
+                self.tokens.append(VALUE if is_line_break or start in in_values else segment)
+                self._starts.append(start)
+                self._ends.append(end)
 
-    def stretch(self, start: int, end: int) -> str:
-        return self.text[self.starts[start] : self.ends[end - 1]]
-
-    def stretches(self) -> Iterator[tuple[int, int]]:
+    def ngrams(self) -> Iterator[range]:
+        """Yields the token positions of each n-gram that may be rewritten."""
         for start in range(len(self.tokens)):
-            for end in range(start + 1, min(start + MAX_TOKENS, len(self.tokens)) + 1):
-                if self.tokens[end - 1] == _FIXED:
+            for last in range(start, min(start + MAX_NGRAM_TOKENS, len(self.tokens))):
+                if self.tokens[last] == VALUE:
                     break
-                yield start, end
+                yield range(start, last + 1)
+
+    def can_rewrite(self, ngram: range) -> bool:
+        return len(ngram) <= MAX_NGRAM_TOKENS and VALUE not in self.tokens[ngram.start : ngram.stop]
+
+    def character_span(self, ngram: range) -> tuple[int, int]:
+        return self._starts[ngram.start], self._ends[ngram.stop - 1]
+
+    def text_of(self, ngram: range) -> str:
+        start, end = self.character_span(ngram)
+        return self._text[start:end]
 
 
-def outcomes(offered: str, chosen: str) -> dict[str, str | None]:
-    """What became of each stretch of the offered text: itself, other words, or None if unclear."""
-    if max(len(offered), len(chosen)) > MAX_CHARACTERS or patterns.VARIABLE.search(chosen):
+def outcomes(offered: str, picked: str) -> dict[str, Outcome]:
+    """Returns what became of each n-gram of the offered text in the picked one."""
+    if max(len(offered), len(picked)) > MAX_EDIT_CHARACTERS or has_variable(picked):
         return {}
-    before, after = _Text(offered), _Text(chosen)
-    kept = {after.stretch(*span) for span in after.stretches()}
-    olds = [before.stretch(*span) for span in before.stretches()]
-    found: dict[str, str | None] = {old: old if old in kept else None for old in olds}
-    for i, j, k, m in _changes(before.tokens, after.tokens):
-        old, new = before.tokens[i:j], after.tokens[k:m]
-        if max(len(old), len(new)) <= MAX_TOKENS and _FIXED not in old + new:
-            found[before.stretch(i, j)] = after.stretch(k, m)
+    before, after = _Tokens(offered), _Tokens(picked)
+    picked_ngrams = set(map(after.text_of, after.ngrams()))
+    found: dict[str, Outcome] = {}
+    for text in map(before.text_of, before.ngrams()):
+        found[text] = text if text in picked_ngrams else None
+    for old, new in _replaced_ranges(before.tokens, after.tokens):
+        if before.can_rewrite(old) and after.can_rewrite(new):
+            found[before.text_of(old)] = after.text_of(new)
     return found
 
 
-def _changes(a: list[str], b: list[str]) -> Iterator[tuple[int, int, int, int]]:
-    i = k = 0
-    for j, m, size in Indel.opcodes(a, b).as_matching_blocks():
-        if i < j and k < m:
-            yield i, j, k, m
-            if j - i == m - k:
-                yield from ((i + n, i + n + 1, k + n, k + n + 1) for n in range(j - i))
-        elif i < j or k < m:
-            # What is only added or dropped is known by its neighbours.
-            if i and k:
-                yield i - 1, j, k - 1, m
-            if size:
-                yield i, j + 1, k, m + 1
-        i, k = j + size, m + size
+def usual_replacement(old: str, latest: Sequence[Outcome]) -> Replacement | None:
+    """Returns what the user usually replaces an n-gram with, given its latest outcomes."""
+    clear = Counter(outcome for outcome in latest if outcome is not None)
+    if not clear:
+        return None
+    [(new, times_made)] = clear.most_common(1)
+    is_usual = (
+        times_made >= MIN_TIMES_MADE
+        and times_made > MAJORITY_OF_CLEAR_OUTCOMES * clear.total()
+        and times_made >= MIN_SHARE_OF_ALL_OUTCOMES * len(latest)
+    )
+    return Replacement(new, times_made) if is_usual and new != old else None
 
 
-def verdict(old: str, latest: Sequence[str | None]) -> tuple[str | None, int]:
-    """The change that was made twice and more often than not, if any, and how often."""
-    counts = Counter(new for new in latest if new is not None)
-    for new, made in counts.most_common(1):
-        if new != old and made >= TIMES and made > counts.total() / 2 and made >= len(latest) / 4:
-            return new, made
-    return None, 0
-
-
-def apply(text: str, rewrites: Mapping[str, str], kept: Collection[str] = ()) -> str:
-    """Longer stretches go first. Whatever is in `kept` is left alone."""
-    # What adds a word must not add it a second time.
-    rewrites = {
-        old: new
-        for old, new in rewrites.items()
-        if old in text and not (old in new and new in text)
-    }
-    if not rewrites:
+def apply(text: str, replacements: Mapping[str, str], untouchable: Collection[str] = ()) -> str:
+    """Returns the text with the replacements made. Where two overlap, the longer one is made."""
+    applicable = {}
+    for old, new in replacements.items():
+        is_added_already = old in new and new in text
+        if old in text and not is_added_already:
+            applicable[old] = new
+    if not applicable:
         return text
-    parsed = _Text(text, kept)
-    found = [span for span in parsed.stretches() if parsed.stretch(*span) in rewrites]
-    taken: set[int] = set()
+
+    tokens = _Tokens(text, untouchable)
+    matches = [ngram for ngram in tokens.ngrams() if tokens.text_of(ngram) in applicable]
     chosen = []
-    for start, end in sorted(found, key=lambda span: span[0] - span[1]):
-        if taken.isdisjoint(range(start, end)):
-            taken.update(range(start, end))
-            chosen.append((start, end))
-    for start, end in sorted(chosen, reverse=True):
-        new = rewrites[parsed.stretch(start, end)]
-        text = _joined(text[: parsed.starts[start]], new, text[parsed.ends[end - 1] :])
+    taken: set[int] = set()
+    for ngram in sorted(matches, key=len, reverse=True):
+        if taken.isdisjoint(ngram):
+            taken.update(ngram)
+            chosen.append(ngram)
+    for ngram in sorted(chosen, key=tokens.character_span, reverse=True):
+        start, end = tokens.character_span(ngram)
+        text = _join(text[:start], applicable[tokens.text_of(ngram)], text[end:])
     return text
 
 
-def _joined(before: str, new: str, after: str) -> str:
-    """Mends the spaces where a word takes the place of a mark, or a mark that of a word."""
+def _replaced_ranges(before: list[str], after: list[str]) -> Iterator[tuple[range, range]]:
+    """Yields the positions of replaced tokens, with those of the tokens in their place."""
+    old_start = new_start = 0
+    for old_end, new_end, unchanged in Indel.opcodes(before, after).as_matching_blocks():
+        old, new = range(old_start, old_end), range(new_start, new_end)
+        if old and new:
+            yield old, new
+            if len(old) == len(new):  # also word for word
+                for old_word, new_word in zip(old, new, strict=True):
+                    yield range(old_word, old_word + 1), range(new_word, new_word + 1)
+        elif old or new:
+            # An insertion or a deletion is a replacement that includes a neighbouring token.
+            if old_start > 0 and new_start > 0:
+                yield range(old_start - 1, old_end), range(new_start - 1, new_end)
+            if unchanged > 0:
+                yield range(old_start, old_end + 1), range(new_start, new_end + 1)
+        old_start, new_start = old_end + unchanged, new_end + unchanged
+
+
+def _join(before: str, new: str, after: str) -> str:
+    """Joins the parts, and corrects the spaces where a word replaces punctuation or the reverse."""
     if new[0] in ".,":
         before = before.rstrip(" ")
     elif _is_cased(before[-1:]) and _is_cased(new[0]):
         before += " "
-    return before + new + " " * (_is_cased(new[-1]) and _is_cased(after[:1])) + after
+    if _is_cased(new[-1]) and _is_cased(after[:1]):
+        new += " "
+    return before + new + after
 
 
 def _is_cased(character: str) -> bool:
+    """Whether it is a letter of a script with capitals, and so with spaces between words."""
     return character.lower() != character.upper()

@@ -1,143 +1,163 @@
-"""Selection against the real examples, after Echizen-ya, Araki and others (ANLP 1997).
+"""Selection: removes the induced rules that the real examples speak against.
 
-There, a source word and a target word are a true combination if a real example holds both. Here
-they must also be aligned in it, and words that stand side by side must be a true combination too.
+It follows Echizen-ya, Araki and others (ANLP 1997), who accept a source word with a target word
+if a real example has both. Here the two must also be aligned in it, and words that stand side by
+side in the rule must be plausible neighbours.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise, product
 
-from bot.rules.induction import Example
-from bot.rules.patterns import STRETCH, Rule, Tokens
+from bot.rules.alignment import AlignedExample, lower_words
+from bot.rules.patterns import Rule
+from bot.rules.tokenising import Tokens
+from bot.rules.variables import GAP
 from bot.text import words
-from bot.text.word_alignment import STEM, Link, align
+from bot.text.word_alignment import Link, stem
 
-SURE = 0.3
-USUALLY = 0.75  # a word that is aligned this often needs a counterpart
-FIRM = 0.5  # the share of a word's links that makes one firm
-STRAY = 0.1  # a link that makes up less of both words' links is chance
-RARE = 3  # examples, below which alignment is a guess
-KNOWN = 5  # examples that a word must be in before its absence somewhere means anything
-MISSED = 1.0  # neighbours that were never seen are false if this many were to be expected
+# A link's strength is its share of all links of the rarer of its two words.
+MAX_CHANCE_STRENGTH = 0.1  # a link that is no stronger is put down to chance
+STRONG_LINK = 0.5  # an auxiliary such as “does” has no link this strong
 
-_EDGE = ""
+USUALLY_TRANSLATED = 0.75  # the share of a word's examples in which it has a strong link
+MIN_EXAMPLES_FOR_LINKS = 3  # with fewer, a word's alignment is a guess
+MIN_EXAMPLES_FOR_BIGRAMS = 5  # with fewer, it means nothing that a word was never seen somewhere
+MIN_EXPECTED_BIGRAMS = 1.0  # an unseen bigram is wrong if it was to be expected this often
+
+_BOUNDARY = ""  # stands before a sentence's first word and after its last
+
+Bigram = tuple[str, str]
 
 
-class _Language:
-    """One side of the real examples."""
+class Selector:
+    """Judges rules by the word translations and bigrams of a set of real examples."""
 
-    def __init__(
-        self, sentences: Sequence[Tokens], aligned: Sequence[set[str]], firmly: Sequence[set[str]]
-    ) -> None:
-        self.seen = Counter(chain.from_iterable({_EDGE, *sentence} for sentence in sentences))
-        self.aligned = Counter(chain.from_iterable(aligned))
-        self._firmly = Counter(chain.from_iterable(firmly))
-        self.adjacent = Counter(chain.from_iterable(pairwise(_edged(s)) for s in sentences))
-        self._after: dict[str, set[str]] = defaultdict(set)
-        self._before: dict[str, set[str]] = defaultdict(set)
-        for left, right in self.adjacent:
-            self._after[left].add(right)
-            self._before[right].add(left)
+    def __init__(self, examples: Sequence[AlignedExample]) -> None:
+        self._link_counts = Counter(link for example in examples for link in example.links)
+        strong = _strong_links(self._link_counts)
+        self._source = _LanguageStatistics()
+        self._target = _LanguageStatistics()
+        for example in examples:
+            strong_links = [link for link in example.links if link in strong]
+            self._source.add(example.source_words, _sources(example.links), _sources(strong_links))
+            self._target.add(example.target_words, _targets(example.links), _targets(strong_links))
 
-    def needs_counterpart(self, word: str, bred: bool) -> bool:
-        """A rare word may be a name, which breeding must not part from its translation."""
-        if self.seen[word] < RARE:
-            return bred
-        return self._firmly[word] >= USUALLY * self.seen[word]
+        self._translations: dict[str, list[str]] = defaultdict(list)
+        self._linked_stems: set[Link] = set()
+        for (source, target), count in self._link_counts.items():
+            rarer = min(self._source.linked[source], self._target.linked[target])
+            if count > MAX_CHANCE_STRENGTH * rarer:
+                self._translations[source].append(target)
+                self._linked_stems.add((stem(source), stem(target)))
 
-    def unseen(self, sentence: Tokens) -> list[tuple[str, str]]:
-        return [
-            pair for pair in pairwise(sentence) if not (STRETCH in pair or pair in self.adjacent)
+    def accepts(self, rule: Rule, *, from_offspring: bool) -> bool:
+        """Whether no word of the rule lacks its translation or has an implausible neighbour."""
+        source = lower_words(rule.source)
+        target = lower_words(words.tokens(rule.target))
+        # Any inflected form of a word will do as its translation.
+        links = [
+            (word, translation)
+            for word, translation in product(source, target)
+            if (stem(word), stem(translation)) in self._linked_stems
         ]
-
-    def could_adjoin(self, left: str, right: str) -> bool:
-        """Whether `right` follows a word that shares some other follower with `left`."""
-        if min(self.seen[left], self.seen[right]) < KNOWN:
-            return True
-        ours = self._after[left]
-        return any(not ours.isdisjoint(self._after[other]) for other in self._before[right])
-
-
-class Evidence:
-    """What a set of real examples says about which words go together."""
-
-    def __init__(self, examples: Sequence[Example]) -> None:
-        pairs = [(_words(example.source), _words(example.target)) for example in examples]
-        links = _one_to_one(align(pairs, SURE))
-        self._links = dict(zip(examples, links, strict=True))
-        self._together = Counter(chain.from_iterable(map(set, links)))
-        firm = _firm(self._together)
-        self._source, self._target = (
-            _Language(
-                [pair[side] for pair in pairs],
-                [{link[side] for link in own} for own in links],
-                [{link[side] for link in own if link in firm} for own in links],
-            )
-            for side in (0, 1)
-        )
-        self._forms: dict[str, list[str]] = defaultdict(list)
-        for source, target in filter(self._is_true, self._together):
-            self._forms[source].append(target)
-        self._stems = {(s[:STEM], t[:STEM]) for s in self._forms for t in self._forms[s]}
-
-    def places(self, example: Example) -> dict[Link, tuple[int, int]]:
-        """Where each of a real example's aligned words is, on both sides."""
-        source, target = ([token.lower() for token in side] for side in example[:2])
-        return {
-            (s, t): (source.index(s), target.index(t))
-            for s, t in self._links[example]
-            if source.count(s) == 1 == target.count(t)
-        }
-
-    def supports(self, rule: Rule, bred: bool) -> bool:
-        source, target = _words(rule.source), _words(words.tokens(rule.target))
-        true = [(s, t) for s in source for t in target if t in self._forms.get(s, ())]
-        # Any form of a word will do as its counterpart.
-        akin = [(s, t) for s in source for t in target if (s[:STEM], t[:STEM]) in self._stems]
-        for side, (language, own) in enumerate(((self._source, source), (self._target, target))):
-            alone = set(own) - {link[side] for link in akin} - {STRETCH}
-            unseen = language.unseen(own if rule.is_word else _edged(own))
-            if any(language.needs_counterpart(word, bred) for word in alone):
+        for language, sentence, linked in (
+            (self._source, source, _sources(links)),
+            (self._target, target, _targets(links)),
+        ):
+            unlinked = set(sentence) - linked - {GAP}
+            if any(language.needs_translation(word, from_offspring) for word in unlinked):
                 return False
-            if not all(language.could_adjoin(*pair) for pair in unseen):
+            if not language.is_plausible(sentence if rule.is_word_rule else _bounded(sentence)):
                 return False
-        return not any(self._disagree(*pair, true) for pair in self._target.unseen(target))
+        unseen = self._target.unseen_bigrams(target)
+        return not any(self._breaks_agreement(bigram, source) for bigram in unseen)
 
-    def _is_true(self, link: Link) -> bool:
-        rarer = min(self._source.aligned[link[0]], self._target.aligned[link[1]])
-        return self._together[link] > STRAY * rarer
+    def _breaks_agreement(self, bigram: Bigram, source: Tokens) -> bool:
+        """Whether the examples keep to another translation of one of an unseen bigram's words.
 
-    def _disagree(self, left: str, right: str, true: Sequence[Link]) -> bool:
-        """Whether real examples keep to another form of one word beside the other: der Katze."""
-        adjacent = self._target.adjacent
-        for source, target in true:
-            if target in (left, right):
-                pairs = [(f, right) if target == left else (left, f) for f in self._forms[source]]
-                share = self._together[source, target] / self._source.aligned[source]
-                if share * sum(adjacent[pair] for pair in pairs) >= MISSED:
+        “der Katze” is wrong if they translate “the” as “die” before “Katze”.
+        """
+        left, right = bigram
+        for word in source:
+            translations = self._translations.get(word, [])
+            for translation in translations:
+                if translation == left:
+                    alternatives = [(other, right) for other in translations]
+                elif translation == right:
+                    alternatives = [(left, other) for other in translations]
+                else:
+                    continue
+                probability = self._link_counts[word, translation] / self._source.linked[word]
+                occasions = sum(self._target.bigrams[other] for other in alternatives)
+                if probability * occasions >= MIN_EXPECTED_BIGRAMS:
                     return True
         return False
 
 
-def _one_to_one(aligned: Sequence[Iterable[Link]]) -> list[list[Link]]:
-    """Where words compete for a counterpart, the one that is most its own gets it."""
-    together = Counter(chain.from_iterable(aligned))
-    sources = Counter(source for source, _ in together.elements())
-    claim = {link: times / sources[link[0]] for link, times in together.items()}
-    winners = ({t: s for s, t in sorted(links, key=claim.__getitem__)} for links in aligned)
-    return [[(s, t) for t, s in won.items()] for won in winners]
+class _LanguageStatistics:
+    """Counts of the words and bigrams in one language of the examples."""
+
+    def __init__(self) -> None:
+        self.bigrams: Counter[Bigram] = Counter()
+        # For each word, the examples in which it occurs, has a link, and has a strong link.
+        self._occurring: Counter[str] = Counter()
+        self.linked: Counter[str] = Counter()
+        self._strongly_linked: Counter[str] = Counter()
+        self._followers: dict[str, set[str]] = defaultdict(set)
+        self._predecessors: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, sentence: Tokens, linked: set[str], strongly_linked: set[str]) -> None:
+        """Counts one example's sentence, given those of its words that have links."""
+        self._occurring.update({_BOUNDARY, *sentence})
+        self.linked.update(linked)
+        self._strongly_linked.update(strongly_linked)
+        for left, right in pairwise(_bounded(sentence)):
+            self.bigrams[left, right] += 1
+            self._followers[left].add(right)
+            self._predecessors[right].add(left)
+
+    def needs_translation(self, word: str, from_offspring: bool) -> bool:
+        """Whether a rule is wrong if it has this word and no translation of it."""
+        if self._occurring[word] < MIN_EXAMPLES_FOR_LINKS:
+            # It may be a name, which a genetic operator has parted from its translation.
+            return from_offspring
+        return self._strongly_linked[word] >= USUALLY_TRANSLATED * self._occurring[word]
+
+    def is_plausible(self, sentence: Tokens) -> bool:
+        """Whether each bigram occurs in the examples, or is analogous to one that does."""
+        return all(self._has_analogy(*bigram) for bigram in self.unseen_bigrams(sentence))
+
+    def unseen_bigrams(self, sentence: Tokens) -> list[Bigram]:
+        bigrams = pairwise(sentence)
+        return [bigram for bigram in bigrams if GAP not in bigram and bigram not in self.bigrams]
+
+    def _has_analogy(self, left: str, right: str) -> bool:
+        """Whether `right` follows some word that has a follower in common with `left`."""
+        if min(self._occurring[left], self._occurring[right]) < MIN_EXAMPLES_FOR_BIGRAMS:
+            return True
+        followers = self._followers[left]
+        others = self._predecessors[right]
+        return any(not followers.isdisjoint(self._followers[other]) for other in others)
 
 
-def _firm(together: Counter[Link]) -> set[Link]:
-    """The links that make up much of either word's. A helper such as “does” has none."""
-    sources, targets = (Counter(link[side] for link in together.elements()) for side in (0, 1))
-    return {(s, t) for (s, t), n in together.items() if n >= FIRM * min(sources[s], targets[t])}
+def _strong_links(link_counts: Counter[Link]) -> set[Link]:
+    source_counts = Counter(source for source, _ in link_counts.elements())
+    target_counts = Counter(target for _, target in link_counts.elements())
+    return {
+        (source, target)
+        for (source, target), count in link_counts.items()
+        if count >= STRONG_LINK * min(source_counts[source], target_counts[target])
+    }
 
 
-def _words(tokens: Sequence[str]) -> Tokens:
-    return tuple(token.lower() for token in tokens if token[0].isalpha() or token == STRETCH)
+def _sources(links: Iterable[Link]) -> set[str]:
+    return {source for source, _ in links}
 
 
-def _edged(sentence: Tokens) -> Tokens:
-    return (_EDGE, *sentence, _EDGE)
+def _targets(links: Iterable[Link]) -> set[str]:
+    return {target for _, target in links}
+
+
+def _bounded(sentence: Tokens) -> Tokens:
+    return (_BOUNDARY, *sentence, _BOUNDARY)

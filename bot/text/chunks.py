@@ -1,4 +1,4 @@
-"""Cuts a text into the pieces that rules translate one by one."""
+"""Splits a text into chunks, which rules translate one by one: sentences and short openings."""
 
 from itertools import pairwise
 
@@ -6,65 +6,93 @@ import regex
 
 from bot.text import spans
 
-DEPTH = 2  # how often a piece is cut again
-MAX_PIECES = 40
-SKEW, SLACK = 0.55, 12  # how far the lengths of two matching pieces may differ
+MAX_DEPTH = 2  # a text is split into sentences, and those again after their openings
+MAX_SENTENCES = 40  # the rest of a longer text stays in the last one
+MAX_UNSPACED_OPENING_CHARACTERS = 8
+
+# A chunk and its translation are about equally long, once the languages' difference is allowed for.
+MIN_LENGTH_RATIO = 0.55
+LENGTH_SMOOTHING = 12  # characters added to both lengths, because short chunks vary most
 
 _SENTENCE_END = regex.compile(r"[.!?…؟।] +(?=[^\d\s])|[。！？]+(?=\w)|\n\s*")
 _OPENING = regex.compile(r"(?:[^\s\d.,!?，、。！？]{1,12} ?){1,3}+(?:[.,!] |[，、。！])(?=[^\W\d])")
-_LANDMARK = regex.compile(r"\p{Lu}\p{LC}{2,}|\d+")
-_UNSPACED_OPENING = 8  # characters
+_NAME_OR_NUMBER = regex.compile(r"\p{Lu}\p{LC}{2,}|\d+")
 
 
 def sentences(text: str) -> list[str]:
-    """Unlike ICU's, these also end before a small letter, as sentences in chats do."""
-    cuts = [end.end() for end in _SENTENCE_END.finditer(text)]
-    if cuts and "`" in text:
-        code = spans.protected(text)
-        cuts = [cut for cut in cuts if not any(start < cut < end for start, end in code)]
-    cuts = [0, *cuts[: MAX_PIECES - 1], len(text)]
-    return [text[start:end] for start, end in pairwise(cuts) if start < end]
+    """Returns the text's sentences, which join to the text.
+
+    Unlike those of `words.sentences`, they may also end before a small letter, as they do in chats.
+    """
+    ends = [end.end() for end in _SENTENCE_END.finditer(text)]
+    if ends and "`" in text:  # only code can have a sentence's end inside it
+        protected = spans.protected(text)
+        ends = [end for end in ends if not any(start < end < stop for start, stop in protected)]
+    edges = [0, *ends[: MAX_SENTENCES - 1], len(text)]
+    return [text[start:end] for start, end in pairwise(edges) if start < end]
 
 
-def opening(text: str) -> list[str]:
-    """A short opening such as “Okay, ” and the rest."""
+def opening(text: str) -> str:
+    """Returns the text's opening of up to three words, such as “Okay, ”, or an empty string."""
     found = _OPENING.match(text)
-    if found and (found[0].endswith(" ") or found.end() <= _UNSPACED_OPENING):
-        return [found[0], text[found.end() :]]
-    return [text]
+    if found and (found[0].endswith(" ") or found.end() <= MAX_UNSPACED_OPENING_CHARACTERS):
+        return found[0]
+    return ""
 
 
-CUTTERS = (sentences, opening)
+def opening_and_rest(text: str) -> list[str]:
+    """Returns the text's opening and the rest, or only the text if it has no opening."""
+    start = opening(text)
+    return [start, text.removeprefix(start)] if start else [text]
 
 
-def every(text: str, depth: int = DEPTH) -> list[str]:
-    """The text and all that it can be cut into."""
+SPLITTERS = (sentences, opening_and_rest)
+
+
+def all_chunks(text: str, depth: int = MAX_DEPTH) -> list[str]:
+    """Returns the text itself and every distinct chunk that it can be split into."""
     found = [text]
-    for cut in CUTTERS if depth else ():
-        if len(parts := cut(text)) > 1:
-            found += [piece for part in parts for piece in every(part, depth - 1)]
+    if depth == 0:
+        return found
+    for split in SPLITTERS:
+        parts = split(text)
+        if len(parts) > 1:
+            for part in parts:
+                found += all_chunks(part, depth - 1)
     return list(dict.fromkeys(found))
 
 
-def paired(source: str, target: str, depth: int = DEPTH) -> list[tuple[str, str]]:
-    """The pair, and the pairs of pieces that it falls into."""
+def aligned(source: str, target: str, depth: int = MAX_DEPTH) -> list[tuple[str, str]]:
+    """Returns the text with its translation, and each chunk with its own where that is clear."""
     found = [(source, target)]
-    for cut in CUTTERS if depth else ():
-        if len(sources := cut(source)) > 1 and correspond(sources, targets := cut(target)):
-            for parts in zip(sources, targets, strict=True):
-                found += paired(*parts, depth - 1)
+    if depth == 0:
+        return found
+    for split in SPLITTERS:
+        sources = split(source)
+        if len(sources) < 2:
+            continue
+        targets = split(target)
+        if correspond(sources, targets):
+            for source_chunk, target_chunk in zip(sources, targets, strict=True):
+                found += aligned(source_chunk, target_chunk, depth - 1)
             break
     return found
 
 
 def correspond(sources: list[str], targets: list[str]) -> bool:
-    """Whether a text and its translation are cut in the same places, by lengths and landmarks."""
+    """Whether a text and its translation were split in the same places.
+
+    The chunks' lengths must be in proportion, and a copied name or number must stay in its chunk.
+    """
     if len(sources) != len(targets):
         return False
-    whole = "".join(sources)
-    scale = len(whole) / sum(map(len, targets))
-    return all(
-        SKEW < (len(source) + SLACK) / (len(target) * scale + SLACK) < 1 / SKEW
-        and all(mark in source or mark not in whole for mark in _LANDMARK.findall(target))
-        for source, target in zip(sources, targets, strict=True)
-    )
+    source_text = "".join(sources)
+    scale = len(source_text) / sum(map(len, targets))
+    for source, target in zip(sources, targets, strict=True):
+        ratio = (len(source) + LENGTH_SMOOTHING) / (len(target) * scale + LENGTH_SMOOTHING)
+        if not MIN_LENGTH_RATIO < ratio < 1 / MIN_LENGTH_RATIO:
+            return False
+        anchors = _NAME_OR_NUMBER.findall(target)
+        if any(anchor in source_text and anchor not in source for anchor in anchors):
+            return False
+    return True

@@ -1,60 +1,62 @@
+"""Properties that hold for any text, however odd."""
+
+from collections import defaultdict
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.records import Pair, Phrase, Request
-from bot.rules import options, proposals, rewrites, training
-from bot.rules.options import Mark, Voice
+from bot.records import Phrase, Request
+from bot.rules import matching, proposals, rewrites, training, variables
+from bot.rules.fitness import RuleId, RuleRecord
 from bot.text import chunks
+from tests.helpers import EN_DE
 
-PAIR = Pair("en", "de")
-BITS = [
-    *(
-        "Ok",
-        "Anna",
-        "the",
-        "tea",
-        "I",
-        "İ",
-        "ß",
-        "好",
-        "です",
-        "4711",
-        "1,5",
-        "A-1",
-        "`a b`",
-        "@bo",
-    ),
-    *("https://a.example/1", "😅", "\ufdd0", "\ufdd2", "\u0301", "\x1c", "\xa0", "{0}", "\n"),
-    *(" ", " ", " ", " ", ". ", ", ", "!", "?", "。", "-", "'"),
-]
-TEXTS = st.lists(st.sampled_from(BITS), min_size=1, max_size=9).map("".join).map(str.strip)
-TEXTS = TEXTS.filter(bool)
+WORDS = ["Ok", "Anna", "the", "tea", "I", "İ", "ß", "好", "です"]
+VALUES = ["4711", "1,5", "A-1", "`a b`", "@bo", "https://a.example/1", "😅"]
+ODDITIES = [variables.VALUE, variables.GAP, "\u0301", "\x1c", "\xa0", "{0}", "\n"]
+SEPARATORS = [" ", " ", " ", " ", ". ", ", ", "!", "?", "。", "-", "'"]
+PARTS = st.lists(st.sampled_from(WORDS + VALUES + ODDITIES + SEPARATORS), min_size=1, max_size=9)
+TEXTS = PARTS.map("".join).map(str.strip).filter(bool)
+
+
+class RulesInMemory:
+    """A `matching.RuleIndex` without a database."""
+
+    def __init__(self, rules):
+        self._sentence_rules = defaultdict(list)
+        self._word_rules = defaultdict(list)
+        for number, rule in enumerate(rules):
+            source = tuple(" ".join(rule.source).split())  # as it comes back from the database
+            index = self._word_rules if rule.is_word_rule else self._sentence_rules
+            record = RuleRecord(RuleId(0, number), source, rule.target, True, "edit")
+            index[rule.index_pattern].append(record)
+
+    def sentence_rules(self, index_patterns):
+        known = self._sentence_rules
+        return {pattern: known[pattern] for pattern in index_patterns if pattern in known}
+
+    def word_rules(self, source):
+        return self._word_rules[source]
 
 
 @given(TEXTS)
-def test_cutting_loses_nothing(text):
-    assert all("".join(cut(text)) == text for cut in chunks.CUTTERS)
+def test_chunks_join_to_the_text(text):
+    assert all("".join(split(text)) == text for split in chunks.SPLITTERS)
 
 
 @settings(max_examples=300)
 @given(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=3), TEXTS, st.none() | TEXTS)
-def test_any_text_is_learned_and_no_variable_or_strange_number_is_proposed(pairs, more, engine):
-    pairs += [(f"{source} {more}", f"{target} {more}") for source, target in pairs]
-    phrases = [Phrase(PAIR, *pair, origin="edit", id=n) for n, pair in enumerate(pairs)]
-    filed = {}
-    for n, rule in enumerate(training.from_corpus(phrases, training.Method())):
-        voice = Voice(Mark(0, n), tuple(" ".join(rule.source).split()), rule.target, True, "edit")
-        filed.setdefault((rule.outline, rule.is_word), []).append(voice)
+def test_no_variable_and_no_other_messages_number_is_proposed(texts, suffix, engine):
+    texts += [(f"{source} {suffix}", f"{target} {suffix}") for source, target in texts]
+    phrases = [Phrase(EN_DE, *both, origin="edit", id=number) for number, both in enumerate(texts)]
+    index = RulesInMemory(training.from_corpus(phrases, training.Method()))
+    replacements = {old: new for old, new in rewrites.outcomes(*texts[0]).items() if new}
 
-    def lookup(outlines, is_word):
-        return {each: filed[each, is_word] for each in outlines if (each, is_word) in filed}
-
-    edits = {old: new for old, new in rewrites.outcomes(*pairs[0]).items() if new}
     engine = engine and engine.replace("4711", "5090")
-    for source, _ in pairs:
+    for source, _ in texts:
         message = source.replace("4711", "5090")
-        found = options.find(message, lookup)
-        for text in proposals.texts(Request(message, PAIR), found, edits, engine):
-            given_marks = set(message + (engine or ""))
+        applications = matching.find_applications(message, index)
+        for text in proposals.propose(Request(message, EN_DE), applications, replacements, engine):
+            new_characters = set(text) - set(message + (engine or ""))
             assert text.strip() and "4711" not in text
-            assert not any("\ufdd0" <= mark <= "\ufdef" for mark in set(text) - given_marks)
+            assert not any(map(variables.has_variable, new_characters))

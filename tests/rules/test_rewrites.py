@@ -8,7 +8,7 @@ def changes(offered, chosen):
     return {old: new for old, new in found.items() if new not in (old, None)}
 
 
-def test_an_added_word_is_known_by_its_neighbours():
+def test_an_inserted_word_is_learned_with_each_neighbour():
     assert changes("Danke dir", "Danke schön dir") == {"Danke": "Danke schön", "dir": "schön dir"}
 
 

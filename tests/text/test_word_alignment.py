@@ -8,7 +8,7 @@ REVERSED = [(words, [w.upper() for w in words[::-1]]) for words in permutations(
 
 
 @pytest.mark.parametrize("cells", [word_alignment.MAX_CELLS, 600])
-def test_word_order_is_learned_from_the_pairs(cells, monkeypatch):
+def test_word_order_is_learned_from_the_sentences(cells, monkeypatch):
     monkeypatch.setattr(word_alignment, "MAX_CELLS", cells)
     for (source, _), links in zip(REVERSED, word_alignment.align(REVERSED, 0.5), strict=True):
         assert set(links) == {(word, word.upper()) for word in source}
