@@ -1,229 +1,285 @@
-"""What the rules and the lexicon achieve, and what they cost.
+"""Measures what the rules add, how well selection works, and what the rules cost.
 
-    python benchmarks/learning.py DATA [correct] [coverage] [selection] [lexicon] [cost]
+    python -m benchmarks.rules DATA [ablation] [selection] [cost]
 
-DATA holds replay/chat20.en-de.jsonl.gz, parallel/*.tsv.gz and dictionary/*.tsv.gz.
+It reads replay/chat20.en-de and parallel/*.en-de. benchmarks/README.md gives their formats.
 """
 
 import argparse
 import asyncio
 import gzip
-import json
 import random
 import tempfile
 import time
-from itertools import product
+from collections import defaultdict
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from statistics import fmean, median
+from typing import NamedTuple
+from unittest.mock import patch
 
+from benchmarks.replay.streams import read_streams
 from fastchrf import pairwise_chrf
-from grammar import Grammar
 
-from bot.accounts import chats
-from bot.exchange import importing
-from bot.lexicon import lookup
-from bot.memory import picks
-from bot.records import MEMORY, OWNER, RULES, Pair, Phrase, Request
-from bot.rules import induction, learner, templates
-from bot.rules.training import Method, induced
-from bot.storage.database import open_database
-from bot.translation import brought, knowledge
-from bot.translation import store as offers
+from benchmarks.grammar import Grammar
+from bot.records import MEMORY, OWNER, RULES, Kind, Pair, Phrase
+from bot.rules import examples, learner, lookup, templates, training
+from bot.rules.training import Method
+from tests.helpers import EN_DE, opened, rank
 
-PAIR = Pair("en", "de")
-METHODS = [Method(*steps) for steps in product((True, False), repeat=2)]
-DEFAULT = learner.METHOD
-SEEDS = range(20, 30)  # the method was developed on lower ones
+METHODS = [
+    Method(genetic_operators=True, selection=True),
+    Method(genetic_operators=True, selection=False),
+    Method(genetic_operators=False, selection=True),
+    Method(genetic_operators=False, selection=False),
+]
 
+GRAMMAR_LANGUAGES = {"de": "English–German", "es": "English–Spanish"}
+GRAMMAR_SENTENCES = 461
+GRAMMAR_SEEDS = range(20, 30)  # the method was developed on lower ones
 
-def chrf(text, reference):
-    return pairwise_chrf([[text]], [[reference]])[0][0][0]
-
-
-def turns(data):
-    with gzip.open(data / "replay/chat20.en-de.jsonl.gz", "rt", encoding="utf-8") as file:
-        rows = map(json.loads, file)
-        return [(row["source"], row["candidates"], row["references"]["A"]) for row in rows]
+CORPUS_SIZES = (1_000, 100_000)
+TIMED_TURNS = 1_000
+TURNS_PER_UNDO = 10
 
 
-def pairs(path):
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return [line.rstrip("\n").split("\t")[:2] for line in file][1:]
+class Turn(NamedTuple):
+    """A message of a dialogue, the engine's hypotheses by label, and a translator's version."""
+
+    source: str
+    hypotheses: dict[str, str]
+    reference: str
 
 
-def named(method):
-    if not method:
-        return "no rules"
-    return " and ".join(step for step, on in method._asdict().items() if on) or "neither"
-
-
-async def correct(database, data):
-    print("chrF of the first row, for a user who types the reference each time")
-    for method in [None, *METHODS]:
-        learner.METHOD = method or DEFAULT
-        chat, scores = await chats.get(database, f"correct {method}"), []
-        own = (MEMORY, RULES) if method else (MEMORY,)
-        for source, texts, reference in turns(data):
-            request = Request(source, PAIR)
-            rows = (await database.read(knowledge.gather, chat, OWNER, request, own)).rank(texts)
-            offer = await database.write(offers.add, chat.id, OWNER, None, request, rows)
-            await picks.use(database, chat, OWNER, offer, reference)
-            scores.append(chrf(rows[0].text, reference))
-        print(f"  {named(method):28}{fmean(scores):6.2f}", flush=True)
-
-
-async def coverage(database, data):
-    print("After importing the dialogues: turns that are new and get a rules row, of all turns")
-    path, stream = data / "parallel/dialogues.en-de.tsv.gz", turns(data)
-    known = {source for source, _ in pairs(path)}
+async def ablation(data):
+    """Prints the rules' quality and coverage with each optional step on and off."""
+    turns = read_turns(data)
+    print_header(
+        "Crossover and mutation",
+        "Selection",
+        "First row, chrF",
+        "New turns with a `rules` row",
+        "Their chrF",
+        "The engine's chrF on them",
+    )
     for method in METHODS:
-        learner.METHOD = method
-        chat = await chats.get(database, f"coverage {method}")
-        await importing.import_file(database, chat, path)
-        ours, engines = [], []
-        for source, texts, reference in stream:
-            if source not in known:
-                rows = (await brought.rank(database, chat, source, PAIR, texts)).rows
-                if text := next((row.text for row in rows if RULES in row.engines), None):
-                    ours.append(chrf(text, reference))
-                    engines.append(chrf(texts["t5"], reference))
-        print(
-            f"  {named(method):28}{len(ours) / len(stream):6.1%} at chrF {fmean(ours):.1f}"
-            f" (the engine, on those turns: {fmean(engines):.1f})",
-            flush=True,
+        with patch.object(learner, "METHOD", method):
+            first_row = await first_row_chrf(turns, own_rows=(MEMORY, RULES))
+            proposals = await proposals_after_import(data, turns)
+        by_rules = fmean(chrf(text, turn.reference) for turn, text in proposals)
+        by_engine = fmean(chrf(turn.hypotheses["t5"], turn.reference) for turn, _ in proposals)
+        print_row(
+            on_or_off(method.genetic_operators),
+            on_or_off(method.selection),
+            f"{first_row:.1f}",
+            f"{len(proposals) / len(turns):.1%}",
+            f"{by_rules:.1f}",
+            f"{by_engine:.1f}",
         )
+    without_rules = await first_row_chrf(turns, own_rows=(MEMORY,))
+    print_row("no rules", "", f"{without_rules:.1f}", "", "", "")
 
 
-async def selection(*_):
-    print(f"Rules induced from 461 textbook examples, mean of {len(SEEDS)} samples")
-    for language in ("de", "es"):
+async def first_row_chrf(turns, own_rows):
+    """Returns the mean chrF for a user who starts with nothing and always types the reference."""
+    scores = []
+    async with empty_chat() as (service, chat):
+        for turn in turns:
+            offer = await rank(service, chat, turn.source, turn.hypotheses, own_rows=own_rows)
+            scores.append(chrf(offer.rows[0].text, turn.reference))
+            await service.picks.add(chat, OWNER, offer, turn.reference)
+    return fmean(scores)
+
+
+async def proposals_after_import(data, turns):
+    """Imports other dialogues, and returns each new turn that gets a rules row, with that text."""
+    path = data / "parallel/dialogues.en-de.tsv.gz"
+    imported = {source for source, _ in read_parallel(path)}
+    proposals = []
+    async with empty_chat() as (service, chat):
+        await service.importer.import_file(chat, path)
+        for turn in turns:
+            if turn.source not in imported:
+                offer = await rank(service, chat, turn.source, turn.hypotheses)
+                texts = [row.text for row in offer.rows if Kind.RULES in row.kinds]
+                if texts:
+                    proposals.append((turn, texts[0]))
+    return proposals
+
+
+async def selection(data):
+    """Prints how well selection tells right rules from wrong ones, in a generated grammar."""
+    print_header(
+        "Languages",
+        "Crossover and mutation",
+        "Right / wrong rules without selection",
+        "With",
+        "Precision of removal",
+        "Recall",
+    )
+    for language, name in GRAMMAR_LANGUAGES.items():
         grammar = Grammar(language)
-        for genetic in (True, False):
-            counts = [judged(grammar, seed, genetic) for seed in SEEDS]
-            right, wrong, right_kept, wrong_kept = map(fmean, zip(*counts, strict=True))
-            caught = wrong - wrong_kept
-            print(
-                f"  en-{language} genetic {'on ' if genetic else 'off'}"
-                f"  without selection {right:4.0f} right {wrong:4.0f} wrong"
-                f"  with {right_kept:4.0f} right {wrong_kept:4.0f} wrong"
-                f"  precision {caught / (caught + right - right_kept):.1%}"
-                f"  recall {caught / wrong:.1%}",
-                flush=True,
+        for genetic_operators in (True, False):
+            right, wrong = count_rules(grammar, Method(genetic_operators, selection=False))
+            right_kept, wrong_kept = count_rules(grammar, Method(genetic_operators, selection=True))
+            right_removed, wrong_removed = right - right_kept, wrong - wrong_kept
+            print_row(
+                name,
+                on_or_off(genetic_operators),
+                f"{right:.0f} / {wrong:.0f}",
+                f"{right_kept:.0f} / {wrong_kept:.0f}",
+                f"{wrong_removed / (wrong_removed + right_removed):.1%}",
+                f"{wrong_removed / wrong:.1%}",
             )
 
 
-def judged(grammar, seed, genetic):
+def count_rules(grammar, method):
+    """Returns the mean numbers of right and of wrong rules induced from samples of a grammar."""
     pair = Pair("en", grammar.language)
-    phrases = [Phrase(pair, *texts) for texts in grammar.examples(461, seed)]
-    real = induction.examples(rule for phrase in phrases for rule in templates.of_phrase(phrase))
-    counts = []
-    for selecting in (False, True):
-        found = induced(induction.neighbours(real), real, Method(genetic, selecting))
-        right = sum(map(grammar.is_right, found))
-        counts += [right, len(found) - right]
-    return counts
+    verdicts = []
+    for seed in GRAMMAR_SEEDS:
+        sample = []
+        for source, target in grammar.sample(GRAMMAR_SENTENCES, seed):
+            sample += templates.from_phrase(Phrase(pair, source, target))
+        real = examples.from_templates(sample)
+        rules = training.from_examples(examples.find_similar(real), real, method)
+        verdicts += map(grammar.is_right, rules)
+    return verdicts.count(True) / len(GRAMMAR_SEEDS), verdicts.count(False) / len(GRAMMAR_SEEDS)
 
 
-async def words(database, data):
-    print("The lexicon against FreeDict; seconds to import and build")
-    for pair, corpora, dictionary in [
-        (Pair("de", "fr"), ("de", "fr"), "de-fr"),
-        (Pair("fr", "de"), ("de", "fr"), "de-fr"),
-        (Pair("en", "ja"), ("ja",), "en-ja"),
-        (Pair("ja", "en"), ("ja",), "en-ja"),
-    ]:
-        chat, started = await chats.get(database, f"lexicon {pair}"), time.perf_counter()
-        for language in corpora:
-            path = data / f"parallel/tatoeba.en-{language}.tsv.gz"
-            await importing.import_file(database, chat, path)
-        await lookup.translations(database, chat, pair, [])
-        built = time.perf_counter() - started
-        gold = data / f"dictionary/freedict.{dictionary}.tsv.gz"
-        size, scores = await lookup.score(database, chat, pair, gold, (1, 5, 20))
-        shown = ("accuracy@1", "accuracy@5", "MRR", "recall@5", "RRC@5", "RRC@20")
-        figures = "  ".join(f"{name} {scores[name]:.3f}" for name in shown)
-        print(f"  {'-'.join(pair)} {size:5} words  {figures}  built in {built:.1f} s", flush=True)
-
-
-async def cost(database, data):
-    print("Milliseconds, median and 99th percentile")
-    names = ("dialogues.en-de", "tatoeba.en-de")
-    real = [pair for name in names for pair in pairs(data / f"parallel/{name}.tsv.gz")]
-    stream = turns(data)[:1000]
-    for size in (0, 1_000, 100_000):
-        chat, chance = await chats.get(database, f"cost {size}"), random.Random(0)
-        # Beyond the real pairs, two are joined into one.
-        joined = (map(" ".join, zip(*chance.sample(real, 2), strict=True)) for _ in range(size))
-        corpus = [*joined][len(real) :] + real[::-1][-size:] if size else []
-        path = database.path.with_name("corpus.tsv")
-        path.write_text("".join(f"{a}\t{b}\n" for a, b in [PAIR, *corpus]), encoding="utf-8")
-        spent = {}
-        with Timed(spent, learner, "relearn", "gather", "propose", "learn", "unlearn"):
-            if size:
-                await importing.import_file(database, chat, path)
-            for n, (source, texts, reference) in enumerate(stream):
-                offer = await brought.rank(database, chat, source, PAIR, texts)
-                pick = await picks.use(database, chat, OWNER, offer, reference)
-                if n % 10 == 0:
-                    await picks.remove(database, chat, pick.id, OWNER)
-        await lookup.translations(database, chat, PAIR, [])
-        with Timed(spent, lookup, "glance"):
-            for source, *_ in stream:
-                await lookup.glance(database, chat, PAIR, source.split()[-1])
-        figures = (
-            f"{name} {median(times):.2f}/{sorted(times)[len(times) * 99 // 100]:.2f}"
-            for name, times in spent.items()
+async def cost(data):
+    """Prints the rules' share of the time for a message, a pick, an undo and an import."""
+    turns = read_turns(data)[:TIMED_TURNS]
+    print_header(
+        "Phrases",
+        "Rules for a message, median ms",
+        "Learning a pick",
+        "Undoing it",
+        "Learning from the import, s",
+    )
+    for size in CORPUS_SIZES:
+        async with empty_chat() as (service, chat):
+            path = service.settings.data_dir / "corpus.tsv"
+            write_corpus(data, size, path)
+            with timed_rules() as seconds:
+                await service.importer.import_file(chat, path)
+                for number, turn in enumerate(turns):
+                    offer = await rank(service, chat, turn.source, turn.hypotheses)
+                    pick = await service.picks.add(chat, OWNER, offer, turn.reference)
+                    if number % TURNS_PER_UNDO == 0:
+                        await service.picks.remove(chat, pick.id, OWNER)
+        milliseconds = {name: 1000 * median(times) for name, times in seconds.items()}
+        print_row(
+            f"{size:,}",
+            f"{milliseconds['applicable'] + milliseconds['propose']:.1f}",
+            f"{milliseconds['learn']:.1f}",
+            f"{milliseconds['unlearn']:.1f}",
+            f"{sum(seconds['relearn']):.1f}",
         )
-        print(f"  {size:7} pairs", *figures, sep="  ", flush=True)
 
 
-class Timed:
-    """Notes how long each call to some of a module's functions takes."""
+def write_corpus(data, size, path):
+    """Writes a file of `size` phrases. Where the real ones run out, two are joined into one."""
+    real = read_parallel(data / "parallel/dialogues.en-de.tsv.gz")
+    real += read_parallel(data / "parallel/tatoeba.en-de.tsv.gz")
+    sampler = random.Random(0)
+    corpus = real[:size]
+    while len(corpus) < size:
+        (source, target), (next_source, next_target) = sampler.sample(real, 2)
+        corpus.append((f"{source} {next_source}", f"{target} {next_target}"))
+    corpus.reverse()  # rules are learned from a file's end, so the dialogues go there
+    lines = [f"{source}\t{target}\n" for source, target in [EN_DE, *corpus]]
+    path.write_text("".join(lines), encoding="utf-8")
 
-    def __init__(self, spent, module, *names):
-        self.spent, self.module = spent, module
-        self.originals = {name: getattr(module, name) for name in names}
 
-    def __enter__(self):
-        for name, function in self.originals.items():
-            setattr(self.module, name, self.wrapped(name, function))
+@contextmanager
+def timed_rules():
+    """Yields the seconds that each call into the rules takes, by the function's name."""
+    seconds = defaultdict(list)
 
-    def __exit__(self, *_):
-        vars(self.module).update(self.originals)
-
-    def wrapped(self, name, function):
-        def note(started, result):
-            self.spent.setdefault(name, []).append(1000 * (time.perf_counter() - started))
+    def timed(function):
+        def call(*arguments):
+            start = time.perf_counter()
+            result = function(*arguments)
+            seconds[function.__name__].append(time.perf_counter() - start)
             return result
 
-        async def awaited(*arguments):
-            return note(time.perf_counter(), await function(*arguments))
+        async def call_and_await(*arguments):
+            start = time.perf_counter()
+            await function(*arguments)
+            seconds[function.__name__].append(time.perf_counter() - start)
 
-        if asyncio.iscoroutinefunction(function):
-            return awaited
-        return lambda *arguments: note(time.perf_counter(), function(*arguments))
+        return call_and_await if asyncio.iscoroutinefunction(function) else call
+
+    with ExitStack() as patches:
+        for owner, name in (
+            (lookup, "applicable"),
+            (lookup.Applicable, "propose"),
+            (learner, "learn"),
+            (learner, "unlearn"),
+            (learner, "relearn"),
+        ):
+            patches.enter_context(patch.object(owner, name, timed(getattr(owner, name))))
+        yield seconds
 
 
-PARTS = {
-    "correct": correct,
-    "coverage": coverage,
-    "selection": selection,
-    "lexicon": words,
-    "cost": cost,
-}
+@asynccontextmanager
+async def empty_chat():
+    """Yields a service with a new database and no engines, and a chat in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        async with opened(Path(folder)) as service:
+            yield service, await service.chats.get("benchmark")
 
 
-async def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+def read_turns(data):
+    stream = next(read_streams(data, "chat20.en-de"))
+    return [
+        Turn(message["source"], message["candidates"], message["references"]["A"])
+        for message in stream.messages
+    ]
+
+
+def read_parallel(path):
+    """Returns the source and the target of each row below the heading."""
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        _, *lines = file
+    return [line.rstrip("\n").split("\t")[:2] for line in lines]
+
+
+def chrf(text, reference):
+    [[[score]]] = pairwise_chrf([[text]], [[reference]])
+    return score
+
+
+def on_or_off(is_on):
+    return "on" if is_on else "off"
+
+
+def print_header(*headings):
+    print_row(*headings)
+    print("|---" * len(headings) + "|")
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+PARTS = {"ablation": ablation, "selection": selection, "cost": cost}
+
+
+def main():
+    parser = argparse.ArgumentParser("benchmarks.rules", description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path, help="the data folder")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all"
+    )
     arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
     for name in arguments.parts or PARTS:
-        learner.METHOD = DEFAULT
-        with tempfile.TemporaryDirectory() as folder:
-            async with open_database(Path(folder)) as database:
-                await PARTS[name](database, arguments.data)
+        asyncio.run(PARTS[name](arguments.data))
+        print()
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    main()
