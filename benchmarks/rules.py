@@ -18,10 +18,10 @@ from statistics import fmean, median
 from typing import NamedTuple
 from unittest.mock import patch
 
-from benchmarks.replay.streams import read_streams
 from fastchrf import pairwise_chrf
 
 from benchmarks.grammar import Grammar
+from benchmarks.replay.streams import read_streams
 from bot.records import MEMORY, OWNER, RULES, Kind, Pair, Phrase
 from bot.rules import examples, learner, lookup, templates, training
 from bot.rules.training import Method

@@ -116,9 +116,8 @@ async def test_a_deleted_phrase_leaves_no_words_behind(me):
     picked = [await me.pick(source, "Etwas anderes.", target) for source, target in LIKES]
     assert "Kaffee" in str(await me.stored_rows())
     await me.undo(picked[1])
-    assert "affee" not in str(await me.stored_rows()) and "coffee" not in str(
-        await me.stored_rows()
-    )
+    left = str(await me.stored_rows())
+    assert "affee" not in left and "coffee" not in left
 
 
 async def test_relearning_after_an_erasure_leaves_only_the_others(service, chat):
