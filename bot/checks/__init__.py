@@ -1,1 +1,1 @@
-"""Finds errors in a translation by comparing it with the message. No I/O."""
+"""Finds the problems in each row by comparing it with the message. No I/O."""

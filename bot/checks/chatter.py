@@ -1,120 +1,209 @@
-"""Whether a language model spoke for itself: it added remarks, refused, or answered the message.
-
-In each function, `ratio` is the row's size over the size expected, and `others` are sound rows.
-"""
+"""Finds chatter: a preamble, a remark or a refusal that a language model wrote of its own."""
 
 import re
+from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from bot.checks.outline import SENTENCE_BREAK, Outline
+from bot.checks.parsed_text import ParsedRow, ParsedText, once_per_text
+from bot.notes import Note
+from bot.text.languages import base
 
-_ROOM_FOR_MORE = 1.1
+# Sizes of a row, relative to the expected size.
+_ROOM_FOR_A_REMARK = 1.1
 _ROOM_FOR_A_SENTENCE = 1.4
-_TOO_LONG = 2.0
-_SPELLED_OUT = 30  # letters that a short message may gain at any ratio: "FYI", "よろしく"
+_MAX_SIZE = 2.0
+_MAX_GAIN_IF_SHORT = 30  # letters that a message such as "FYI" may gain, whatever the ratio
+_MIN_QUOTED_SIZE = 0.8
+
+# For a stock phrase to be absent from a peer. RapidFuzz gives similarities from 0 to 100.
+_PHRASE_LENGTH = 40  # characters compared, from where the phrase begins
+_MAX_PHRASE_SIMILARITY = 55
+_MAX_ROW_SIMILARITY = 45
+
+# For the remainder of a row, without a suspected addition, to be the real translation.
+_MAX_REMAINDER_OF_ROW = 0.92
+_MIN_REMAINDER_OF_MESSAGE = 0.75
+_MIN_REMAINDER_SIMILARITY = 75
+_MIN_LEAD_OVER_FULL_ROW = 5
 
 _MARKUP = re.compile(r"```|\*\*|</?[a-z_|]+>")
-_ASIDE = re.compile(r"[:：(（\[]")
-_ABOUT_TRANSLATING = re.compile(
+_MARKUP_CHARACTER = re.compile("[<*`]")
+_COLON_OR_BRACKET = re.compile(r"[:：(（\[]")
+_WORD_FOR_TRANSLATION = re.compile(
     r"transla|übersetz|tradu[cçzit]|vertal|översätt|overs[æe]t|t[łl]umacz|p[řr]eklad|çevir|fordít"
     r"|käännös|terjemah|bản dịch|пере(?:вод|вед|клад)|превод|μετάφρασ|תרגו|ترجم|अनुवाद|แปล"
     r"|[翻直意][译譯訳]|[译譯訳]文|語訳|번역"
 )
-_ASSISTANT = re.compile(
+_WORD_FOR_NOTE = re.compile(
+    r"[(（\[.!?。] ?(?:not[ea]|hinweis|anmerkung|remarque|uwaga|poznámka"
+    r"|примечание|примітка|注意?|참고) ?[:：]"
+)
+_STOCK_PHRASE = re.compile(
     r"\bas an ai\b|language model|hope this helps|let me know if|provide the text"
     r"|(?:sure|certainly|of course)[,!] here|\bi(?:'m| am) (?:sorry, but|unable to)"
     r"|\bi can(?:'|no)t (?:assist|help)"
 )
-_INTRODUCED = re.compile(r'[^"“„«]{18,80}\s["“„«](.+)["”“»]\W?', re.DOTALL)
-_AFTER_DOT = re.compile(r"\. (\w)")
-_LABEL = re.compile(r"^[^:：\d]{2,60}[:：]\s*")
-_GLOSS = re.compile(r"\s*[(（\[][^()（\[]{4,}[)）\]]\W?$")
-_QUESTION = re.compile(r"[?？؟]|[かの吗嗎呢까][。.]")
-_NOTE = re.compile(
-    r"[(（\[.!?。] ?(?:not[ea]|hinweis|anmerkung|remarque|uwaga|poznámka"
-    r"|примечание|примітка|注意?|참고) ?[:：]"
-)
+_PREAMBLE_AND_QUOTATION = re.compile(r'[^"“„«]{18,80}\s["“„«](?P<quoted>.+)["”“»]\W?', re.DOTALL)
+_OPENING_QUOTE = re.compile('["“„«「]')
+_LETTER_AFTER_DOT = re.compile(r"\. (\w)")
+_LEADING_LABEL = re.compile(r"^[^:：\d]{2,60}[:：]\s*")
+_TRAILING_BRACKETS = re.compile(r"\s*[(（\[][^()（\[]{4,}[)）\]]\W?$")
 
 
-def adds(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
-    return (
-        _has_remarks(source, row, ratio)
-        or _is_assistant(source, row, ratio, others)
-        or (ratio > 1 and _exceeds(source, row, ratio, others))
-    )
+def check(row: ParsedRow, peers: Sequence[ParsedRow], size_ratio: float) -> list[Note]:
+    """Reports a row with text that doesn't come from the message."""
+    if (
+        _is_too_long(row, size_ratio)
+        or _has_remark(row, size_ratio)
+        or _has_stock_phrase(row, peers, size_ratio)
+        or _has_more_than_peers(row, peers, size_ratio)
+    ):
+        return [Note("It adds text that the original doesn't have.")]
+    return []
 
 
-def _exceeds(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
-    """Whether the row has a label, an aside or a sentence that neither source nor others have."""
-    text, cores = row.lower, []
-    others = [other for other in others if other.size < row.size]
-    if row.sentences > source.sentences and _full_sentences(row) > source.sentences:
-        others = [other for other in others if other.sentences < row.sentences]
-        if others and ratio > _ROOM_FOR_A_SENTENCE:
-            return True
-        breaks = [match.end() for match in SENTENCE_BREAK.finditer(text)]
-        cores += [text[cut:] for cut in breaks[:1]] + [text[:cut] for cut in breaks[-1:]]
-    if not _ASIDE.search(source.text):
-        cores += [core for core in (_LABEL.sub("", text), _GLOSS.sub("", text)) if core != text]
-        others = [other for other in others if not _ASIDE.search(other.text)]
-    # The addition must be large enough to show, and what is left about as long as the source.
-    cores = [core for core in cores if len(core) < 0.92 * len(text)]
-    cores = [core for core in cores if row.size * len(core) / len(text) > 0.75 * source.size]
-    if not (cores and others):
-        return False
-    nearest = max(fuzz.ratio(text, other.lower) for other in others)
-    likeness = (fuzz.ratio(core, other.lower) for core in cores for other in others)
-    return max(likeness) > max(75, nearest + 5)
-
-
-def _full_sentences(row: Outline) -> int:
-    """A dot before a small letter ends an abbreviation or a pause, and no sentence."""
-    return row.sentences - sum(letter.islower() for letter in _AFTER_DOT.findall(row.text))
-
-
-def _has_remarks(source: Outline, row: Outline, ratio: float) -> bool:
-    excess = row.size - row.size / ratio
-    if (ratio > _TOO_LONG and excess > _SPELLED_OUT) or row.lines > source.lines:
+def _is_too_long(row: ParsedRow, size_ratio: float) -> bool:
+    if row.line_count > row.message.line_count:
         return True
-    if ("<" in row.text or "**" in row.text or "`" in row.text) and _MARKUP.search(row.text):
-        return not re.search("[<*`]", source.text)
-    if len(_ASIDE.findall(row.text)) > len(_ASIDE.findall(source.text)):
-        if _ABOUT_TRANSLATING.search(row.lower) and not _ABOUT_TRANSLATING.search(source.lower):
-            return True
-        if ratio > _ROOM_FOR_MORE and _NOTE.search(row.lower):
-            return True
-    # An introduction, and then all of the translation in quotation marks.
-    quoted = ratio > _ROOM_FOR_MORE and _INTRODUCED.fullmatch(row.text)
-    if not quoted or re.search('["“„«「]', source.text):
-        return False
-    return row.size - quoted.start(1) > 0.8 * row.size / ratio
+    expected_size = row.size / size_ratio
+    return size_ratio > _MAX_SIZE and row.size - expected_size > _MAX_GAIN_IF_SHORT
 
 
-def _is_assistant(source: Outline, row: Outline, ratio: float, others: list[Outline]) -> bool:
-    """Whether the row has a stock phrase of assistants, who mostly use English for these."""
-    if not (phrase := _ASSISTANT.search(row.lower)) or phrase[0] in source.lower:
-        return False
-    if not row.english:
+def _has_remark(row: ParsedRow, size_ratio: float) -> bool:
+    """Whether the row adds markup, a label such as "Translation:", a note or a preamble."""
+    if _has_markup(row):
+        return not _has_markup_character(row.message)
+    if _adds_remark_on_translation(row):
         return True
-    # The message may say just that. Other rows show that it doesn't: they stop short of the
-    # phrase, or say something else altogether.
-    added = row.sentences if ratio > 1 else 0
-    said = row.lower[phrase.start() : phrase.start() + 40]
-    return bool(others) and all(
-        fuzz.partial_ratio(said, other.lower) < 55
-        and (fuzz.ratio(row.lower, other.lower) < 45 or other.sentences < added)
-        for other in others
-    )
+    if size_ratio <= _ROOM_FOR_A_REMARK:
+        return False
+    if _adds_note(row):
+        return True
+    preamble = _preamble_length(row)
+    return preamble > 0 and row.size - preamble > _MIN_QUOTED_SIZE * row.size / size_ratio
 
 
-def answers(source: Outline, row: Outline, others: list[Outline]) -> bool:
-    """Whether a short, plain question came back as a statement."""
-    plain = source.asks and source.sentences == 1 and source.size < 80 and "," not in source.text
+@once_per_text
+def _has_markup(row: ParsedRow) -> bool:
+    return _MARKUP.search(row.prose) is not None
+
+
+@once_per_text
+def _has_markup_character(text: ParsedText) -> bool:
+    return _MARKUP_CHARACTER.search(text.prose) is not None
+
+
+@once_per_text
+def _colons_and_brackets(text: ParsedText) -> int:
+    return len(_COLON_OR_BRACKET.findall(text.prose))
+
+
+def _adds_colon_or_bracket(row: ParsedRow) -> bool:
+    return _colons_and_brackets(row) > _colons_and_brackets(row.message)
+
+
+@once_per_text
+def _adds_remark_on_translation(row: ParsedRow) -> bool:
     return (
-        plain
-        and row.stopped
-        and not _QUESTION.search(row.text)
-        and not row.asks
-        and any(other.asks for other in others)
+        _adds_colon_or_bracket(row)
+        and _WORD_FOR_TRANSLATION.search(row.lowercase) is not None
+        and _WORD_FOR_TRANSLATION.search(row.message.lowercase) is None
     )
+
+
+@once_per_text
+def _adds_note(row: ParsedRow) -> bool:
+    return _adds_colon_or_bracket(row) and _WORD_FOR_NOTE.search(row.lowercase) is not None
+
+
+@once_per_text
+def _preamble_length(row: ParsedRow) -> int:
+    """Returns how much text precedes a final quotation that the message lacks, or else 0."""
+    match = _PREAMBLE_AND_QUOTATION.fullmatch(row.prose)
+    if not match or _OPENING_QUOTE.search(row.message.prose):
+        return 0
+    return match.start("quoted")
+
+
+def _has_stock_phrase(row: ParsedRow, peers: Sequence[ParsedRow], size_ratio: float) -> bool:
+    """Whether the row adds a phrase such as "I hope this helps". Most are in English."""
+    phrase = _stock_phrase(row)
+    if not phrase:
+        return False
+    if base(row.language) != "en":
+        return True
+
+    # In English, the phrase may be a true translation. It isn't if every peer lacks it, and
+    # either says something else altogether or ends earlier.
+    def contradicts(peer: ParsedRow) -> bool:
+        if fuzz.partial_ratio(phrase, peer.lowercase) >= _MAX_PHRASE_SIMILARITY:
+            return False
+        says_something_else = fuzz.ratio(row.lowercase, peer.lowercase) < _MAX_ROW_SIMILARITY
+        ends_earlier = size_ratio > 1 and peer.sentence_count < row.sentence_count
+        return says_something_else or ends_earlier
+
+    return bool(peers) and all(map(contradicts, peers))
+
+
+@once_per_text
+def _stock_phrase(row: ParsedRow) -> str | None:
+    """Returns the row's first stock phrase and the words after it, unless the message has it."""
+    match = _STOCK_PHRASE.search(row.lowercase)
+    if not match or match[0] in row.message.lowercase:
+        return None
+    return row.lowercase[match.start() : match.start() + _PHRASE_LENGTH]
+
+
+def _has_more_than_peers(row: ParsedRow, peers: Sequence[ParsedRow], size_ratio: float) -> bool:
+    """Whether the row has a sentence, a label or brackets that the message and its peers lack."""
+    if size_ratio <= 1:
+        return False
+    peers = [peer for peer in peers if peer.size < row.size]
+    if _adds_sentence(row):
+        peers = [peer for peer in peers if peer.sentence_count < row.sentence_count]
+        if peers and size_ratio > _ROOM_FOR_A_SENTENCE:
+            return True
+    if not _colons_and_brackets(row.message):
+        peers = [peer for peer in peers if not _colons_and_brackets(peer)]
+    if not peers or not _remainders(row):
+        return False
+
+    def similarity_to_peers(text: str) -> float:
+        return max(fuzz.ratio(text, peer.lowercase) for peer in peers)
+
+    to_beat = similarity_to_peers(row.lowercase) + _MIN_LEAD_OVER_FULL_ROW
+    best = max(map(similarity_to_peers, _remainders(row)))
+    return best > max(_MIN_REMAINDER_SIMILARITY, to_beat)
+
+
+@once_per_text
+def _adds_sentence(row: ParsedRow) -> bool:
+    extra_sentences = row.sentence_count - row.message.sentence_count
+    if extra_sentences <= 0:
+        return False
+    # A dot before a small letter ends an abbreviation or a pause, not a sentence.
+    false_breaks = sum(letter.islower() for letter in _LETTER_AFTER_DOT.findall(row.prose))
+    return extra_sentences > false_breaks
+
+
+@once_per_text
+def _remainders(row: ParsedRow) -> list[str]:
+    """Returns what is left of the row when each possible addition is taken away.
+
+    The addition must be large enough to matter, and the remainder about as long as the message.
+    """
+    text = row.lowercase
+    remainders = []
+    if _adds_sentence(row) and row.sentence_breaks:
+        remainders.append(text[row.sentence_breaks[0] :])
+        remainders.append(text[: row.sentence_breaks[-1]])
+    if not _colons_and_brackets(row.message):
+        remainders.append(_LEADING_LABEL.sub("", text))
+        remainders.append(_TRAILING_BRACKETS.sub("", text))
+    return [
+        remainder
+        for remainder in remainders
+        if len(remainder) < _MAX_REMAINDER_OF_ROW * len(text)
+        and row.size * len(remainder) / len(text) > _MIN_REMAINDER_OF_MESSAGE * row.message.size
+    ]

@@ -1,20 +1,37 @@
-"""Faults that put a row last, whatever the other engines say."""
+"""Lists the checks, and runs them on the rows of one message."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.checks import constraints, language, shape
-from bot.checks.numbers import comparison
-from bot.checks.numbers.parsing import Numbers
-from bot.checks.outline import Outline
+from bot.checks import (
+    chatter,
+    formality,
+    glossary_terms,
+    language,
+    line_breaks,
+    loops,
+    numbers,
+    protected_spans,
+    questions,
+    truncation,
+)
+from bot.checks.parsed_text import Check, ParsedMessage, ParsedRow, each_row
+from bot.checks.peers import against_peers
 from bot.notes import Note
 from bot.records import Request
-from bot.text import spans
 
-_SHOWN = 60  # characters of a lost span
-_EMOJI_STYLE = "\ufe0f"  # asks for an emoji in colour; engines add and drop it
+# A row's notes are shown in the order of these lists. README.md says how to add a check.
+ERROR_CHECKS: tuple[Check, ...] = (
+    language.check,
+    each_row(loops.check),
+    against_peers(chatter.check, truncation.check, line_breaks.check, questions.check),
+    each_row(protected_spans.check),
+    each_row(numbers.check),
+)
+VIOLATION_CHECKS: tuple[Check, ...] = (
+    each_row(glossary_terms.check),
+    formality.check,
+)
 
 
 class Problems(NamedTuple):
@@ -25,47 +42,30 @@ class Problems(NamedTuple):
 
 
 class Checker:
-    """Checks the translations of one message."""
+    """Checks the translations of one message.
+
+    It keeps what it has learned about each text. When a row is added, only that row is analysed,
+    and only the comparison between the rows runs again.
+    """
 
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self._message = ParsedMessage(request)
+        self._rows: dict[str, ParsedRow] = {}
 
     def check(self, texts: Sequence[str]) -> list[Problems]:
-        """Returns the problems of each text."""
-        errors, violations = faults(self._request, texts), constraints.unmet(self._request, texts)
+        """Returns the problems of each text. They can depend on which other texts are given."""
+        for text in texts:
+            if text not in self._rows:
+                self._rows[text] = ParsedRow(text, self._message)
+        rows = [self._rows[text] for text in texts]
+        errors = self._run(ERROR_CHECKS, rows)
+        violations = self._run(VIOLATION_CHECKS, rows)
         return list(map(Problems, errors, violations))
 
-
-def faults(request: Request, texts: Sequence[str]) -> list[tuple[Note, ...]]:
-    """What is broken in each of the texts."""
-    source, target = request.pair
-    places = spans.protected(request.text, request.verbatim)
-    kept = Counter(request.text[start:end].rstrip(_EMOJI_STYLE) for start, end in places)
-    prose = spans.without_protected(request.text, request.verbatim) if kept else request.text
-    # A span that was changed is one fault; its digits and letters make no more.
-    rows = [spans.without_protected(text, request.verbatim) if kept else text for text in texts]
-
-    lost = [_lost(kept, text) for text in texts]
-    foreign = language.faults(prose, request.pair, rows)
-    numbers = Numbers(prose, source)
-    wrong = [comparison.fault(numbers, Numbers(row, target)) for row in rows]
-    misshapen = shape.faults(
-        Outline(request.text, prose, source),
-        [Outline(text, row, target) for text, row in zip(texts, rows, strict=True)],
-        [note is None for note in foreign],
-    )
-    found = zip(foreign, misshapen, lost, wrong, strict=True)
-    return [tuple(note for note in notes if note) for notes in found]
-
-
-def _lost(kept: Counter[str], text: str) -> Note | None:
-    for span, times in kept.items():
-        # "@bo99" is not in "@bo999".
-        named = span[-1].isalnum() and spans.ADDRESS.fullmatch(span)
-        if text.count(span) < times or (named and not _ends(text, span)):
-            return Note("{text} is missing.", text=span[:_SHOWN] + "…" * (len(span) > _SHOWN))
-    return None
-
-
-def _ends(text: str, span: str) -> bool:
-    return any(not re.match("[A-Za-z0-9_]", rest) for rest in text.split(span)[1:])
+    def _run(self, checks: Sequence[Check], rows: Sequence[ParsedRow]) -> list[tuple[Note, ...]]:
+        """Returns, for each row, the notes from all of the checks."""
+        notes_by_row: list[list[Note]] = [[] for _ in rows]
+        for check in checks:
+            for notes, found in zip(notes_by_row, check(self._message, rows), strict=True):
+                notes.extend(found)
+        return [tuple(notes) for notes in notes_by_row]

@@ -1,5 +1,9 @@
-"""Sentences for models that translate one at a time: given two, they tend to drop one."""
+"""Splits a line into sentences for local models, which tend to drop one if they are given two.
 
+Unlike `words.sentences`, this knows abbreviations, markers such as `[0]` and chat without capitals.
+"""
+
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 
@@ -11,9 +15,9 @@ from bot.text import languages, words
 
 _LETTER = regex.compile(r"\p{L}")
 _LAST_LETTER = regex.compile(r"(?r)\p{L}")
-_MAY_BREAK = regex.compile(r"[\p{Sentence_Terminal}\]].")
+_MAY_HAVE_BREAK = regex.compile(r"[\p{Sentence_Terminal}\]].")
 # Searched backwards from a possible end: initials, "z. B.", "3. Mai", and what CLDR's lists lack.
-_ABBREVIATED = regex.compile(
+_ENDS_IN_ABBREVIATION = regex.compile(
     r"""(?rx) (?:
         (?<![\w'’]) (?: [^\P{L}I] | (?i:dr|mr|mrs|ms|prof|st|nr|sr|sra|mme|vs|etc|approx|incl|ca
                                        |dept|esp|min|max|bzw|usw|ggf|inkl|evtl|ул|им) )
@@ -21,43 +25,61 @@ _ABBREVIATED = regex.compile(
     ) \.\s+"""
 )
 # Words that begin a sentence even after an abbreviation, an emoji or a link.
-_OPENER = regex.compile(
+_FIRST_WORD = regex.compile(
     r"(?:I|We|You|He|She|It|They|The|This|That|There|Then|Please|Thanks?|See|Let|Can|Could|Would"
     r"|Do|Did|Is|Are|What|How|Why|When|Where|But|If|My|Our|Your|Ich|Wir|Er|Es|Das|Bitte)\b(?!\.)"
 )
-_AFTER_MARKER = regex.compile(r"\d\] +")
-_BEFORE_LOWER_CASE = regex.compile(r"(?<!\.)\. +(?=\p{Ll})")
+_END_OF_MARKER = regex.compile(r"\d\] +")
+_STOP_BEFORE_LOWER_CASE = regex.compile(r"(?<!\.)\. +(?=\p{Ll})")
 
 
 def sentences(line: str, language: str) -> list[str]:
-    """Like `words.sentences`, but aware of abbreviations, markers and chat without capitals."""
-    if not _MAY_BREAK.search(line):
+    """Returns the line's sentences. Joined, they give the line again."""
+    if not _MAY_HAVE_BREAK.search(line):
         return [line]
-    base = languages.base(language)
-    possible = set(accumulate(map(len, words.sentences(line))))
-    likely = set(accumulate(map(len, SentenceBreaker(line, _with_abbreviations(base)))))
-    # Elsewhere, a full stop before a small letter mostly ends an abbreviation.
-    if base == "en" or line[:1].islower():
-        likely |= {m.end() for m in _BEFORE_LOWER_CASE.finditer(line)}
-    possible |= likely | {m.end() for m in _AFTER_MARKER.finditer(line)}
-    found: list[str] = []
-    start, last_letter = 0, match.start() if (match := _LAST_LETTER.search(line)) else -1
-    for end in sorted(possible):
-        is_end = end in likely and not _ABBREVIATED.match(line, 0, end)
-        if line[end - 1] == "[":  # ICU takes a bracket to close the sentence before it
+    last_letter = _LAST_LETTER.search(line)
+    if not last_letter:
+        return [line]
+    likely_breaks = _likely_breaks(line, languages.base(language))
+    found = []
+    start = 0
+    for end in sorted(likely_breaks | _possible_breaks(line)):
+        is_break = end in likely_breaks and not _ENDS_IN_ABBREVIATION.match(line, 0, end)
+        if line[end - 1] == "[":  # ICU gives a marker's bracket to the sentence before it
             end -= 1
-        if end > last_letter:
+        if end > last_letter.start():
             break
-        if (is_end or _OPENER.match(line, end)) and _LETTER.search(line, start, end):
+        if (is_break or _FIRST_WORD.match(line, end)) and has_words(line[start:end]):
             found.append(line[start:end])
             start = end
     return [*found, line[start:]]
 
 
 def has_words(text: str) -> bool:
-    return bool(_LETTER.search(text))
+    """Whether the text has a letter, and so anything to translate."""
+    return _LETTER.search(text) is not None
+
+
+def _likely_breaks(line: str, language: str) -> set[int]:
+    """Returns the positions at which a sentence ends unless an abbreviation comes before."""
+    breaks = _ends(SentenceBreaker(line, _locale_with_abbreviations(language)))
+    # In other texts, a full stop before a small letter mostly ends an abbreviation.
+    if language == "en" or line[:1].islower():
+        breaks |= {match.end() for match in _STOP_BEFORE_LOWER_CASE.finditer(line)}
+    return breaks
+
+
+def _possible_breaks(line: str) -> set[int]:
+    """Returns the positions at which a sentence ends if a typical first word follows."""
+    after_markers = {match.end() for match in _END_OF_MARKER.finditer(line)}
+    return _ends(words.sentences(line)) | after_markers
+
+
+def _ends(pieces: Iterable[str]) -> set[int]:
+    return set(accumulate(map(len, pieces)))
 
 
 @lru_cache(maxsize=256)
-def _with_abbreviations(language: str) -> Locale:
+def _locale_with_abbreviations(language: str) -> Locale:
+    """Returns a locale in which ICU doesn't break after the abbreviations that CLDR lists."""
     return Locale(f"{language}@ss=standard")

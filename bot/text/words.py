@@ -1,4 +1,4 @@
-"""Words and sentences, also in languages that are written without spaces."""
+"""Splits text into words and sentences by Unicode's rules (UAX #29), with or without spaces."""
 
 import unicodedata
 
@@ -10,24 +10,25 @@ _LOCALE = Locale("en")
 
 
 def segments(text: str) -> list[str]:
-    """Words, punctuation and spaces; joined, they give the text again."""
+    """Returns the words, punctuation and spaces. Joined, they give the text again."""
     return list(WordBreaker(text, _LOCALE))
 
 
 def tokens(text: str) -> list[str]:
-    """Words and punctuation."""
-    return [segment for segment in WordBreaker(text, _LOCALE) if not segment.isspace()]
+    """Returns the words and punctuation, without the spaces."""
+    return [piece for piece in WordBreaker(text, _LOCALE) if not piece.isspace()]
 
 
 def words(text: str) -> list[str]:
-    return [segment for segment in WordBreaker(text, _LOCALE) if segment[0].isalnum()]
+    """Returns the words and numbers, without punctuation or spaces."""
+    return [piece for piece in WordBreaker(text, _LOCALE) if piece[0].isalnum()]
 
 
 def sentences(text: str) -> list[str]:
-    """Sentences with the space that follows them; joined, they give the text again."""
+    """Returns the sentences, each with the space after it. Joined, they give the text again."""
     return list(SentenceBreaker(text, _LOCALE))
 
 
 def normalise_spacing(text: str) -> str:
-    """The form in which two texts are the same whatever their spacing."""
+    """Returns the text in Unicode's composed form (NFC), with single spaces between its words."""
     return " ".join(unicodedata.normalize("NFC", text).split())

@@ -4,13 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icu4py.messageformat import MessageFormat
 
-from bot.checks.numbers.comparison import fault
+from bot.checks.numbers.comparison import first_difference
 from bot.checks.numbers.parsing import Numbers
 
 
 def note(pair, source, text):
-    languages = pair.split(">")
-    return str(fault(Numbers(source, languages[0]), Numbers(text, languages[1])) or "")
+    source_language, target_language = pair.split(">")
+    difference = first_difference(Numbers(source, source_language), Numbers(text, target_language))
+    return str(difference or "")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_the_same_number_in_another_form_passes(pair, source, text):
 
 
 @pytest.mark.parametrize(
-    ("pair", "source", "text", "said"),
+    ("pair", "source", "text", "expected"),
     [
         ("en>de", "1,250.50", "1.250,05", "It has 1.250,05 where the original has 1,250.50."),
         ("en>de", "1,250.50", "1.250", "It has 1.250 where the original has 1,250.50."),
@@ -128,8 +129,8 @@ def test_the_same_number_in_another_form_passes(pair, source, text):
         ("en>de", "Order 4711", "Bestellung 4711 5090", "The original has no 5090."),
     ],
 )
-def test_a_wrong_number_is_named(pair, source, text, said):
-    assert note(pair, source, text) == said
+def test_a_wrong_number_is_named(pair, source, text, expected):
+    assert note(pair, source, text) == expected
 
 
 AMOUNTS = st.decimals(100, 10**9, places=2)

@@ -40,7 +40,7 @@ def test_a_doubtful_text_gets_one_of_the_chats_languages(text):
         ("אַ דאַנק פֿאַר דער הילף", "en yi", "yi"),
     ],
 )
-def test_direction(text, chat, expected):
+def test_the_language_is_detected(text, chat, expected):
     assert detect(text, chat.split()) == expected
 
 

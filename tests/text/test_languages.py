@@ -24,7 +24,7 @@ def test_codes_and_names_have_one_spelling(typed, tag):
     ("tag", "variety"),
     [("de-DE", "de"), ("de-CH", "de-CH"), ("pt-PT", "pt"), ("pt-BR", "pt-BR"), ("zh-CN", "zh")],
 )
-def test_only_a_region_that_goes_without_saying_is_dropped(tag, variety):
+def test_only_a_default_region_is_dropped(tag, variety):
     assert languages.variety(tag) == variety
 
 

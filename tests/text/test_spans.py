@@ -34,12 +34,12 @@ def test_what_is_protected(text, expected):
     assert [text[start:end] for start, end in spans.protected(text)] == expected
 
 
-def test_a_verbatim_word_does_not_freeze_longer_words():
+def test_a_verbatim_word_does_not_protect_longer_words():
     assert spans.protected("I said id", ["id"]) == [(7, 9)]
     assert spans.protected("unwrapped", ["wrap", ""]) == [(2, 6)]
 
 
-def test_prose_leaves_the_words():
+def test_removing_protected_spans_leaves_the_other_words():
     assert spans.without_protected("Ask @bo99 😅 now", ["now"]).split() == ["Ask"]
 
 

@@ -10,7 +10,7 @@ def test_splitting_loses_nothing(text):
 
 
 @given(st.text())
-def test_spacing_does_not_matter_once_squeezed(text):
+def test_texts_that_differ_in_spacing_normalise_alike(text):
     assert words.normalise_spacing(f" {text.replace(' ', '  ')}\n") == words.normalise_spacing(text)
 
 

@@ -1,267 +1,220 @@
-"""Reading the numbers of a text, in any digits, format or words."""
+"""Collects what one text says in numbers: numerals, number words, times, years and codes."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import cached_property
 
-from bot.checks.numbers import numerals
-from bot.checks.numbers.numerals import Numerals, Word
-from bot.text.languages import base
-
-Value = int | Decimal
-
-_MAX_DIGITS = 100
-_MAX_SCALE = 10**15
+from bot.checks.numbers import numerals, vocabulary
+from bot.checks.numbers.numerals import MAX_DIGITS, Numeral, Value
+from bot.checks.numbers.vocabulary import NumberWord, Vocabulary, is_power_of_ten
 
 _DIGIT = re.compile(r"\d")
-_FOREIGN_DIGIT = re.compile(r"[^\D0-9]|[٫٬]")
-_NUMBER = re.compile(r"\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,:']\d+)*")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}|\d+")
-# What may be several numbers: a time, a date, a version, a list or a telephone number.
-_SEVERAL = re.compile(r"[0-3]?\d\.\d\d?|\d\d?\.(?:19|20)\d\d|.*[: ].*|\d+([.,])\d+\1\d+")
-_SPACED_DIGITS = re.compile(r"\d(?:[ \-‐–/().]{0,2}\d){5,}")
-_ALWAYS = re.compile(r"(?<!\d)(?:24 ?[/x] ?7|24 ?h?(?:/| sur )24|7 ?j(?:ours)?(?:/| sur )7)(?!\d)")
-# Their digits are no quantity, and other languages say them without any.
-_IDIOMS = re.compile(rf"(?:covid|ковид)\W?19(?!\d)|{_ALWAYS.pattern}|&#\d+;|(?<=m)[23](?!\d)")
-_PADDED = re.compile(r"(?=\d{3})0+[1-9]\d*")
+_NON_ASCII_DIGIT = re.compile(r"[^\D0-9]|[٫٬]")
+_ARABIC_SEPARATORS = {"٫": ".", "٬": ","}
+_TWENTY_FOUR_SEVEN = re.compile(
+    r"(?<!\d)(?:24 ?[/x] ?7|24 ?h?(?:/| sur )24|7 ?j(?:ours)?(?:/| sur )7)(?!\d)"
+)
+# These digits are no quantity, and other languages do without them: COVID-19, 24/7, m2.
+_NOT_A_QUANTITY = re.compile(
+    rf"(?:covid|ковид)\W?19(?!\d)|{_TWENTY_FOUR_SEVEN.pattern}|&#\d+;|(?<=m)[23](?!\d)"
+)
+_LONG_NUMBER = re.compile(r"\d(?:[ \-‐–/().]{0,2}\d){5,}")
 _CODE = re.compile(r"(?<![A-Za-z\d])[A-Z]{1,4}(?:-\d|\d[\dA-Z])[\dA-Z]*(?![A-Za-z\d])")
-_SHORT_YEAR = re.compile(
+_TWO_DIGIT_YEAR = re.compile(
     r"(?:['’‘`]|\d[-–/.]|\b(?:fy|annees|anos|anni|jaren|lata?|latach) ?)(?=(\d\d)(?!\d))"
     r"|(?<!\d)(\d\d)(?='?s\b|er|-?[ехxi]\b|-tal| ?[年년]|\. ?l[ea]t| ?г(?:од|\.)|[-–/]\d)"
 )
+_ROMAN_NUMERAL = re.compile(r"\b([IVX]+)e?\b")
 _FRACTION = re.compile(r"(?<![\d/])(?:1[/⁄][24]|3[/⁄]4)(?![\d/])")
-_MERIDIEM = re.compile(r" ?([ap])(\. ?)?m\b(?(2)\.?)")
-_PAST_OR_TO = re.compile(
+_HALF_OR_QUARTER = re.compile(
+    r"\bhal[bfv]|(?:ein|andert)halb|quarter|viertel|kwart|\b(?:pul|w?poł|demie?|medi[ao]|mei[ao])\b"
+    r"|\bmezz[ao]|\bquart\b|\bcuarto|\bпол(?:овин|часа|года|милл|утора|тор|\b)|\bпів|半|반\b|نصف|نیم"
+)
+_HOUR_AFTER_HALF_OR_QUARTER = re.compile(
     r"\b(?:hal[bfv]|quarter|viertel|kwart)(?: (?:past|to|nach|vor|over|voor))? (\d\d?)\b"
 )
-_UNTIL = re.compile(r",? ?(?:[-–~〜至到,]|to|till|until|and|or|bis|und|oder|a|et|y|до|и) ?")
-_ROMAN = re.compile(r"\b([IVX]+)e?\b")
-_NEXT_WORD = re.compile(r" ?[多余]?([^\W\d_]+)")
-_JOINER = re.compile(r"[ -]?(?:[^\W\d]{1,3}[ -]?)?")
-
-
-@dataclass(slots=True)
-class Figure:
-    """A number in digits."""
-
-    start: int
-    end: int
-    readings: set[Value]  # in German, "1,250" is 1.25, or 1250 left as it was
-    parts: list[int]  # if it may be a time, a date or the like
-    scale: int = 1  # "million", "万"
-    scaled: bool = False  # beyond doubt, for "5m" may be metres
-    padded: str = ""  # the digits, where zeros in front of them matter: "0042"
-    meridiem: str = ""  # "a" or "p"
-    sums: set[Value] = field(default_factory=set)  # of "1万5000", for both of its figures
-
-    @property
-    def values(self) -> set[Value]:
-        return {reading * self.scale for reading in self.readings} | self.sums
-
-    @property
-    def hour(self) -> Value:
-        """If it is a time of day."""
-        return self.parts[0] if self.parts else min(self.readings)
+_BETWEEN_TIMES = re.compile(r",? ?(?:[-–~〜至到,]|to|till|until|and|or|bis|und|oder|a|et|y|до|и) ?")
+_BETWEEN_NUMBER_WORDS = re.compile(r"[ -]?(?:[^\W\d]{1,3}[ -]?)?")  # "two hundred and five"
 
 
 class Numbers:
-    """The numbers of one text. Each step is taken only when a comparison needs it."""
+    """The numbers of one text. Each kind is read only when a comparison first needs it."""
 
     def __init__(self, original: str, language: str) -> None:
-        self.original = original
         self.language = language
         self.has_digits = _DIGIT.search(original) is not None
-        self._said: dict[re.Pattern[str], bool] = {}
+        self._original = original
+        self._searches: dict[re.Pattern[str], re.Match[str] | None] = {}
 
     @cached_property
     def text(self) -> str:
-        """What positions refer to."""
-        text = numerals.normal(self.original)
-        return _IDIOMS.sub(" ", _FOREIGN_DIGIT.sub(_ascii, text)) if self.has_digits else text
+        """The normalised text, with ASCII digits. All positions refer to it."""
+        text = vocabulary.normalise(self._original)
+        if self.has_digits:
+            return _NOT_A_QUANTITY.sub(" ", _with_ascii_digits(text))
+        return text
 
     @property
-    def numerals(self) -> Numerals:
-        return numerals.of(self.language)
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary.for_language(self.language)
 
     @cached_property
-    def figures(self) -> list[Figure]:
-        found: list[Figure] = []
-        for match in _NUMBER.finditer(self.text if self.has_digits else ""):
-            figure = _read(match, self.numerals.point)
-            if match[0][0] == "0" and (padded := _PADDED.match(match[0])):
-                figure.padded = padded[0]
-            half = _MERIDIEM.match(self.text, figure.end)
-            # Without its dots, "am" is a word in German.
-            if half and (half[2] or half[1] == "p" or base(self.language) == "en"):
-                figure.meridiem, figure.end = half[1], half.end()
-            _scale(figure, self.text, self.numerals)
-            if found and figure.start - found[-1].end <= 1:
-                _add_up(found[-1], figure)
-            found.append(figure)
-        return found
+    def numerals(self) -> list[Numeral]:
+        return numerals.find(self.text, self.language) if self.has_digits else []
 
     @cached_property
-    def words(self) -> list[Word]:
-        return list(self.numerals.find(self.text))
+    def words(self) -> list[NumberWord]:
+        return list(self.vocabulary.find_words(self.text))
 
     @cached_property
     def values(self) -> set[Value]:
-        """Every value that the figures may stand for."""
-        return {value for figure in self.figures for value in figure.values}
+        """Every value that the numerals may stand for."""
+        return {value for numeral in self.numerals for value in numeral.values}
 
     @cached_property
-    def digits(self) -> set[Value]:
-        """What the figures say without their scales, and each part of a time or date."""
-        return {value for figure in self.figures for value in (*figure.readings, *figure.parts)}
+    def digit_values(self) -> set[Value]:
+        """The numerals' values before scaling, and each part of a time or date."""
+        return _digit_values(self.numerals)
 
     @cached_property
-    def unscaled(self) -> set[Value]:
-        """The same, for the figures that may have no scale."""
-        bare = (figure for figure in self.figures if not figure.scaled)
-        return {value for figure in bare for value in (*figure.readings, *figure.parts)}
+    def unscaled_digit_values(self) -> set[Value]:
+        """The `digit_values` of the numerals that may have no scale."""
+        return _digit_values([each for each in self.numerals if not each.is_surely_scaled])
 
     @cached_property
-    def written(self) -> set[Value]:
-        """Every value that the words may stand for."""
-        always = self.has_digits and _ALWAYS.search(self.original)
-        return {*_composed(self.words, self.text), *((24, 7) if always else ())}
+    def word_values(self) -> set[Value]:
+        """Every value that the number words may stand for, alone or together."""
+        values: set[Value] = set(_values_of_words(self.words, self.text))
+        if self.has_digits and _TWENTY_FOUR_SEVEN.search(self._original):
+            values |= {24, 7}
+        return values
 
     @cached_property
     def months(self) -> set[int]:
-        return {month for name, month in self.numerals.months if re.search(name, self.text)}
+        """The numbers of the months that the text names."""
+        patterns = self.vocabulary.month_patterns
+        return {month for pattern, month in patterns if re.search(pattern, self.text)}
 
     @cached_property
     def hours(self) -> set[Value]:
-        """The figures that are hours of the day: "5 pm", "17:30", "halb 8", both of "3 to 5 pm"."""
-        found: set[Value] = set(map(int, _PAST_OR_TO.findall(self.text)))
-        next_time = 0
-        for figure in reversed(self.figures):
+        """The hours of the day in the text: "5 pm", "17:30", "halb 8", both of "3 to 5 pm"."""
+        hours: set[Value] = set(map(int, _HOUR_AFTER_HALF_OR_QUARTER.findall(self.text)))
+        start_of_next_time = 0
+        for numeral in reversed(self.numerals):
             if (
-                figure.meridiem
-                or ":" in self.show(figure)
-                or self.numerals.clock.match(self.text, figure.end)
-                or _UNTIL.fullmatch(self.text, figure.end, next_time)
+                numeral.meridiem
+                or ":" in self.text_of(numeral)
+                or self.vocabulary.hour_suffix.match(self.text, numeral.end)
+                or _BETWEEN_TIMES.fullmatch(self.text, numeral.end, start_of_next_time)
             ):
-                found.add(figure.hour)
-                next_time = figure.start
-        return found
+                hours.add(numeral.hour)
+                start_of_next_time = numeral.start
+        return hours
 
     @cached_property
     def meridiems(self) -> dict[Value, set[str]]:
-        """For each hour, whether it comes with "am", with "pm" or with neither."""
-        found: dict[Value, set[str]] = {}
-        for figure in self.figures:
-            found.setdefault(figure.hour, set()).add(figure.meridiem)
-        return found
+        """For each hour, which of "am", "pm" and "" follow it."""
+        meridiems: dict[Value, set[str]] = {}
+        for numeral in self.numerals:
+            meridiems.setdefault(numeral.hour, set()).add(numeral.meridiem)
+        return meridiems
 
     @cached_property
-    def short_years(self) -> set[int]:
-        """Two digits that are written as a year is: "'99", "12.03.21", "80er"."""
-        return {int(after or before) for after, before in _SHORT_YEAR.findall(self.text)}
+    def two_digit_years(self) -> set[int]:
+        """The pairs of digits that are written like a year: "'99", "12.03.21", "80er"."""
+        matches = _TWO_DIGIT_YEAR.findall(self.text)
+        return {int(after_prefix or before_suffix) for after_prefix, before_suffix in matches}
 
     @cached_property
-    def padded(self) -> set[str]:
-        return {figure.padded for figure in self.figures}
+    def zero_padded(self) -> set[str]:
+        return {numeral.zero_padded for numeral in self.numerals}
 
     @cached_property
     def codes(self) -> dict[str, str]:
-        """Codes such as "AB-12", each under its letters and digits."""
-        found = _CODE.findall(self.original)
-        return {_FOREIGN_DIGIT.sub(_ascii, code).replace("-", ""): code for code in found}
+        """Codes such as "AB-12" as they are written, keyed by their letters and digits alone."""
+        codes = _CODE.findall(self._original)
+        return {_with_ascii_digits(code).replace("-", ""): code for code in codes}
 
     @cached_property
-    def fractions(self) -> set[int]:
-        """Where the digits of halves and quarters are."""
-        return {at for match in _FRACTION.finditer(self.text) for at in range(*match.span())}
+    def fraction_positions(self) -> set[int]:
+        """The positions of the characters of 1/2, 1/4 and 3/4."""
+        matches = _FRACTION.finditer(self.text)
+        return {position for match in matches for position in range(*match.span())}
 
     @cached_property
-    def romans(self) -> set[int]:
-        return {numerals.ROMAN.get(word, 0) for word in _ROMAN.findall(self.original)} - {0}
+    def roman_numerals(self) -> set[int]:
+        known = vocabulary.ROMAN_NUMERALS
+        return {known[word] for word in _ROMAN_NUMERAL.findall(self._original) if word in known}
 
     @cached_property
-    def long(self) -> dict[int, str]:
-        """By each of its positions, a long number such as a telephone's without its grouping."""
-        found: dict[int, str] = {}
-        for match in _SPACED_DIGITS.finditer(self.text):
-            if match[0].count(".") != 1:  # not a decimal point
-                found |= dict.fromkeys(range(*match.span()), re.sub(r"\D", "", match[0]))
-        return found
+    def long_numbers_by_position(self) -> dict[int, str]:
+        """The bare digits of each long number, such as a phone number, at each of its positions."""
+        by_position: dict[int, str] = {}
+        for match in _LONG_NUMBER.finditer(self.text):
+            has_decimal_point = match[0].count(".") == 1
+            if not has_decimal_point:
+                digits = re.sub(r"\D", "", match[0])
+                by_position |= dict.fromkeys(range(*match.span()), digits)
+        return by_position
 
     @cached_property
-    def long_values(self) -> set[str]:
-        return set(self.long.values())
+    def long_numbers(self) -> set[str]:
+        return set(self.long_numbers_by_position.values())
 
-    def says(self, pattern: re.Pattern[str]) -> bool:
-        if pattern not in self._said:
-            self._said[pattern] = pattern.search(self.text) is not None
-        return self._said[pattern]
+    @property
+    def mentions_half(self) -> bool:
+        """Whether the text has a word for a half or a quarter."""
+        return self.search(_HALF_OR_QUARTER) is not None
 
-    def show(self, number: Figure | Word) -> str:
-        return self.text[number.start : number.end][:_MAX_DIGITS]
+    def has_any(self, values: set[int]) -> bool:
+        """Whether the text has one of the values, in digits or in words."""
+        return bool(values & self.digit_values or values & self.word_values)
 
+    def search(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Returns the pattern's first match in the text, searching only once for each pattern."""
+        if pattern not in self._searches:
+            self._searches[pattern] = pattern.search(self.text)
+        return self._searches[pattern]
 
-def _ascii(match: re.Match[str]) -> str:
-    return {"٫": ".", "٬": ","}.get(match[0]) or str(unicodedata.decimal(match[0]))
-
-
-def _read(match: re.Match[str], point: str) -> Figure:
-    written = match[0][:_MAX_DIGITS].rstrip(".,:' ")
-    if written.isdigit():
-        clock = len(written) == 4 and written[0] == "0"  # "0500 hours"
-        return Figure(*match.span(), {int(written)}, [*divmod(int(written), 100)] if clock else [])
-    *groups, last = re.split(r"\D", written)
-    readings: set[Value] = set()
-    if _GROUPED.fullmatch(written):
-        readings.add(int("".join(groups) + last))
-    whole, mark = written[: -len(last) - 1], written[-len(last) - 1]
-    # People and engines also write other languages' marks, but "41,000" is never 41.
-    fraction = not readings or (mark == point and last != "000")
-    if fraction and mark in ".," and mark not in whole and _GROUPED.fullmatch(whole):
-        readings.add(Decimal(f"{''.join(groups)}.{last}"))
-    several = not readings or _SEVERAL.fullmatch(written)
-    return Figure(*match.span(), readings, [*map(int, groups), int(last)] if several else [])
+    def text_of(self, number: Numeral | NumberWord) -> str:
+        return self.text[number.start : number.end][:MAX_DIGITS]
 
 
-def _scale(figure: Figure, text: str, known: Numerals) -> None:
-    """Takes in the words after the digits that multiply them: "million", "千万", "mil millones"."""
-    while figure.scale < _MAX_SCALE and (after := _NEXT_WORD.match(text, figure.end)):
-        word = known.at(text, after.start(1))
-        if after[1] in known.abbreviations and not (word and word.whole):
-            figure.scale *= known.abbreviations[after[1]]
-            figure.scaled, figure.end = len(after[1]) > 2, after.end()
-            return
-        if not word or word.value < 100 or not _is_scale(word.value):
-            return
-        figure.scale *= word.value
-        figure.scaled, figure.end = word.whole, word.end
+def _with_ascii_digits(text: str) -> str:
+    def to_ascii(match: re.Match[str]) -> str:
+        return _ARABIC_SEPARATORS.get(match[0]) or str(unicodedata.decimal(match[0]))
+
+    return _NON_ASCII_DIGIT.sub(to_ascii, text)
 
 
-def _is_scale(value: int) -> bool:
-    return str(value).rstrip("0") == "1"
+def _digit_values(found: list[Numeral]) -> set[Value]:
+    return {value for numeral in found for value in (*numeral.readings, *numeral.parts)}
 
 
-def _add_up(before: Figure, figure: Figure) -> None:
-    if before.scale > 1 and before.values and figure.values and max(figure.values) < before.scale:
-        before.sums |= {max(before.values) + value for value in figure.values}
-        figure.sums = before.sums
-
-
-def _composed(words: list[Word], text: str) -> Iterator[int]:
-    """Each word's value, and the value of each run of words so far."""
-    terms: list[int] = []
-    digits, end = "", 0
+def _values_of_words(words: list[NumberWord], text: str) -> Iterator[int]:
+    """Yields each word's value, and the values of the run of adjacent words that ends with it."""
+    addends: list[int] = []
+    concatenated = ""  # years and codes are read in pieces: "nineteen eighty-four", "二〇二一"
+    previous_end = 0
     for word in words:
-        if not _JOINER.fullmatch(text, end, word.start) or len(digits) > _MAX_DIGITS:
-            terms, digits = [], ""
-        end, digits = word.end, digits + str(word.value)
-        smaller = 0
-        while terms and terms[-1] < word.value and _is_scale(word.value):
-            smaller += terms.pop()
-        # In 二百一十一, the 一 multiplies the ten of 十一.
-        teen = 10 < word.value < 20 and terms[-1:] == [1]
-        terms.append(word.value - 1 if teen else word.value * (smaller or 1))
-        # Years and codes are read in pieces: "nineteen eighty-four", "二〇二一".
-        yield from (word.value, terms[-1], sum(terms), int(digits))
+        is_adjacent = _BETWEEN_NUMBER_WORDS.fullmatch(text, previous_end, word.start)
+        if not is_adjacent or len(concatenated) > MAX_DIGITS:
+            addends = []
+            concatenated = ""
+        previous_end = word.end
+        concatenated += str(word.value)
+        _append_addend(addends, word.value)
+        yield from (word.value, addends[-1], sum(addends), int(concatenated))
+
+
+def _append_addend(addends: list[int], value: int) -> None:
+    """Adds a word's value to a sum. A power of ten multiplies the smaller addends before it."""
+    multiplier = 0
+    while addends and addends[-1] < value and is_power_of_ten(value):
+        multiplier += addends.pop()
+    if 10 < value < 20 and addends[-1:] == [1]:
+        # In 二百一十一, the first 一 multiplies the ten of 十一, and must not be added as well.
+        addends.append(value - 1)
+    else:
+        addends.append(value * (multiplier or 1))

@@ -1,10 +1,12 @@
 import pytest
 
-from bot.checks.constraints import unmet
+from bot.checks.checker import Checker
 from bot.records import Pair, Request, Term
-from tests.helpers import rank
+from tests.helpers import EN_DE, rank
 
-EN_DE = Pair("en", "de")
+
+def violations(request, texts):
+    return [problems.violations for problems in Checker(request).check(texts)]
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ EN_DE = Pair("en", "de")
 def test_the_other_formality_gets_a_note(language, informal, formal):
     for wanted, expected in (("formal", [1, 0]), ("informal", [0, 1]), ("default", [0, 0])):
         request = Request("Can you send it?", Pair("en", language), wanted)
-        assert list(map(len, unmet(request, [informal, formal]))) == expected
+        assert list(map(len, violations(request, [informal, formal]))) == expected
 
 
 @pytest.mark.parametrize(
@@ -49,15 +51,15 @@ def test_the_other_formality_gets_a_note(language, informal, formal):
         ("sw", "Unaweza kuituma?"),
     ],
 )
-def test_a_row_without_markers_suits_both(language, text):
+def test_a_row_that_addresses_nobody_suits_both_formalities(language, text):
     for wanted in ("formal", "informal"):
-        assert unmet(Request("…", Pair("en", language), wanted), [text]) == [()]
+        assert violations(Request("…", Pair("en", language), wanted), [text]) == [()]
 
 
 def test_each_missing_term_is_named():
     terms = (Term("ticket", "Vorgang"), Term("Starling", "Starling"))
     request = Request("Your Starling ticket", EN_DE, terms=terms)
-    kept, lost = unmet(request, ["Ihr Starling-Vorgang", "Ihr Star-Ticket"])
+    kept, lost = violations(request, ["Ihr Starling-Vorgang", "Ihr Star-Ticket"])
     assert kept == ()
     assert list(map(str, lost)) == [
         "Your glossary has “Vorgang” for “ticket”.",
