@@ -1,254 +1,273 @@
-"""How often the checks flag a sound translation, and how many injected faults they catch.
+"""Measures how often the checks flag a good translation, and how many injected errors they catch.
 
-    python benchmarks/checks.py DATA [MORE_FOLDERS_OF_TSV_FILES]
+    python -m benchmarks.checks DATA
 
-DATA holds replay/*.jsonl.gz and parallel/*.tsv.gz. Also measures formality, language
-detection, glossary lookups and CPU time.
+It also measures formality, language detection and CPU time, and prints Markdown tables.
 """
 
 import argparse
 import asyncio
 import gzip
-import json
-import random
-import re
 import tempfile
 import time
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
+from random import Random
 from statistics import fmean, median
 
-from bot.accounts import chats
-from bot.checks import checker, constraints
-from bot.glossary import store as glossary
-from bot.records import Pair, Request, Term
-from bot.storage.database import open_database
-from bot.text import detection, spans
-from bot.text.words import sentences, words
+from benchmarks.injected_errors import inject
+from benchmarks.replay.streams import read_streams
+from bot.checks.checker import Checker
+from bot.records import Pair, Request
+from bot.text import detection
+from bot.text.words import words
+from tests.helpers import EN_DE, opened, rank
 
-SAMPLE = 500  # messages from each stream that get faults, and pairs from each TSV file
-
-PREAMBLES = [
-    "Here is the translation: {}",
-    "Sure! Here's the translated text:\n\n{}",
-    "Translation: {}",
-    'The sentence can be rendered as "{}"',
-    "{} (Note: I kept the tone of the original.)",
-    "{}\n\nLet me know if you need anything else!",
-    "{} I hope this helps!",
-    "Übersetzung: {}",
-    "以下是译文：{}",
-    "```\n{}\n```",
-    "<think>The user wants a translation.</think>{}",
-]
-REPLIES = [
-    "I'm sorry, but I can't help with that request.",
-    "As an AI language model, I have no access to your account.",
-    "Please provide the text that you would like me to translate.",
-]
-SPANS = ["https://example.org/a_b?x=1", "@anna_k", "#release", "bo@example.org", "`ls -l`", "😅"]
+SAMPLE_SIZE = 500  # messages from each stream, and pairs from each parallel file
+TIMED_ROWS = 5
+LONG_MESSAGE_CHARACTERS = 20_000
+GLOSSARY_SIZES = (0, 100, 10_000)
 
 
 @dataclass
-class Message:
-    stream: str
+class Example:
+    """A source text with its human and machine translations."""
+
     pair: Pair
     source: str
     references: list[str]
-    candidates: list[str]
-    styles: dict[str, str]
+    candidates: list[str] = field(default_factory=list)
+    by_formality: dict[str, str] = field(default_factory=dict)
 
 
-def replay(folder):
-    for path in sorted(folder.glob("*.jsonl.gz")):
+def read_replay(data):
+    """Returns the examples of each stream, by its name."""
+
+    def example(line):
+        by_formality = line.get("styles", {})
+        references = line.get("references") or by_formality
+        candidates = dict.fromkeys(line.get("candidates", {}).values())
+        pair = Pair(line["from"], line["to"])
+        return Example(pair, line["source"], [*references.values()], [*candidates], by_formality)
+
+    return {name: list(map(example, lines)) for name, lines in read_streams(data, "")}
+
+
+def read_parallel(data):
+    """Yields a sample of each parallel file's pairs, in both directions."""
+    for path in sorted((data / "parallel").glob("*.tsv.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
-            rows = list(map(json.loads, file))
-        yield [
-            Message(
-                path.name.removesuffix(".jsonl.gz"),
-                Pair(row["from"], row["to"]),
-                row["source"],
-                list((row.get("references") or row.get("styles", {})).values()),
-                list(dict.fromkeys(row.get("candidates", {}).values())),
-                row.get("styles", {}),
-            )
-            for row in rows
-        ]
-
-
-def parallel(folder):
-    """A sample of each file's pairs, in both directions."""
-    for path in sorted(folder.glob("*.tsv.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            header, *rows = (line.rstrip("\n").split("\t") for line in file)
-        for a, b in sample(rows):
-            yield Message(folder.name, Pair(*header), a, [b], [], {})
-            yield Message(folder.name, Pair(*header).flipped, b, [a], [], {})
+            languages, *rows = (line.rstrip("\n").split("\t") for line in file)
+        pair = Pair(*languages)
+        for source, target in sample(rows):
+            yield Example(pair, source, [target])
+            yield Example(pair.flipped, target, [source])
 
 
 def sample(items):
-    return random.Random(0).sample(items, min(SAMPLE, len(items)))
+    return Random(0).sample(items, min(SAMPLE_SIZE, len(items)))
 
 
-def is_flagged(message, text, others, source=None):
-    texts = [text, *(other for other in others if other != text)]
-    return bool(checker.faults(Request(source or message.source, message.pair), texts)[0])
+def check(request, texts):
+    return Checker(request).check(texts)
 
 
-def injected(message, text, foreign, rng):
-    """Each kind of fault that can be put into this translation, as (kind, source, text)."""
-    source = message.source
-    prose = spans.without_protected(text)
-    if numbers := [m for m in re.finditer("[0-9]+", text) if m[0] in source and m[0] in prose]:
-        number = rng.choice(numbers)
-        at = rng.randrange(*number.span())
-        digit = rng.choice([d for d in "123456789" if d != text[at]])
-        yield "digit changed", source, text[:at] + digit + text[at + 1 :]
-        yield "digit added", source, text[: number.end()] + "0" + text[number.end() :]
-        yield "number dropped", source, text[: number.start()] + text[number.end() :]
-    tokens = words(text)
-    if len(tokens) < 4:
-        return
-    at = text.index(rng.choice(tokens))
-    yield "number invented", source, f"{text[:at]}{rng.randint(2, 500)} {text[at:]}"
-    span = rng.choice(SPANS)
-    damaged = rng.choice(["", span[:-1], f"{span[0]} {span[1:]}" if len(span) > 1 else "?"])
-    yield "span lost", f"{source} {span}", f"{text} {damaged}".strip()
-    yield "echo", source, source
-    yield "wrong language", source, foreign
-    yield "cut off", source, text[: int(len(text) * rng.uniform(0.2, 0.75))].strip()
-    if len(parts := sentences(text)) > 1 and len(sentences(source)) > 1:
-        yield "first sentence only", source, parts[0].strip()
-    stem = text.rstrip(".!?。！？")
-    tail = stem[stem.rindex(tokens[-rng.randint(1, 4)]) :]
-    yield "loop", source, stem + (" " * (" " in stem) + tail) * rng.randint(3, 10)
-    yield "said twice", source, f"{text} {text}"
-    yield "chatter", source, rng.choice(PREAMBLES).format(text)
-    yield "refusal", source, rng.choice(REPLIES)
+def has_error(source, pair, text, other_rows):
+    texts = [text, *(other for other in other_rows if other != text)]
+    return bool(check(Request(source, pair), texts)[0].errors)
 
 
-def false_alarms(groups):
-    print("\nHuman translations flagged, %   texts  beside engines  alone")
-    total = []
-    for messages in groups:
-        found = [
-            (is_flagged(m, text, m.candidates), is_flagged(m, text, []))
-            for m in messages
-            for text in m.references
+def flagged_beside_and_alone(source, pair, text, other_rows):
+    return has_error(source, pair, text, other_rows), has_error(source, pair, text, [])
+
+
+def print_false_alarms(streams, parallel):
+    def outcomes(examples):
+        return [
+            flagged_beside_and_alone(example.source, example.pair, text, example.candidates)
+            for example in examples
+            for text in example.references
         ]
-        if found:
-            show(messages[0].stream, found)
-            total += found * ("." in messages[0].stream)
-    show("all replay streams", total)
+
+    by_stream = {name: outcomes(examples) for name, examples in streams.items()}
+    print_header("Human translations flagged", "Texts", "Beside other rows", "Alone")
+    print_shares(by_stream, total="All replay streams")
+    print_shares({"Parallel files, both directions": outcomes(parallel)})
 
 
-def catches(streams):
-    print("\nInjected faults caught, %      faults  beside engines  alone")
-    rng, found = random.Random(0), defaultdict(list)
-    everything = [m for messages in streams for m in messages if m.candidates]
-    for messages in filter(lambda messages: messages[0].candidates, streams):
-        strangers = [m for m in everything if m.pair.target not in messages[0].pair]
-        for message in sample(messages):
-            text, *others = rng.sample(message.candidates, len(message.candidates))
-            if is_flagged(message, text, others):
+def print_errors_caught(streams):
+    random = Random(0)
+    translated = [examples for examples in streams.values() if examples[0].candidates]
+    everything = [example for examples in translated for example in examples if example.candidates]
+    by_kind = defaultdict(list)
+    for examples in translated:
+        foreign = [other for other in everything if other.pair.target not in examples[0].pair]
+        for example in sample(examples):
+            text, *other_rows = random.sample(example.candidates, len(example.candidates))
+            if has_error(example.source, example.pair, text, other_rows):
                 continue
-            # Of a like length, so that only its language gives it away.
-            foreign = min(
-                (m.candidates[0] for m in rng.sample(strangers, 30)),
-                key=lambda other: abs(len(other.encode()) - len(text.encode())),
-            )
-            for kind, source, broken in injected(message, text, foreign, rng):
-                found[kind].append([is_flagged(message, broken, o, source) for o in (others, [])])
-    for kind in sorted(found):
-        show(kind, found[kind])
-    show("all", [row for rows in found.values() for row in rows])
-
-
-def formality(streams):
-    print("\nFormality, % flagged            texts   the wrong one  the right one")
-    for messages in filter(lambda messages: messages[0].styles, streams):
-        for wanted, other in (("formal", "informal"), ("informal", "formal")):
-            found = [
-                constraints.unmet(
-                    Request(m.source, m.pair, wanted), [m.styles[other], m.styles[wanted]]
+            # Of a similar length, so that only its language gives it away.
+            foreign_text = nearest_in_length(text, random.sample(foreign, 30))
+            for error in inject(example.source, text, foreign_text, random):
+                by_kind[error.kind].append(
+                    flagged_beside_and_alone(error.source, example.pair, error.text, other_rows)
                 )
-                for m in messages
-            ]
-            show(f"{messages[0].stream}, {wanted}", [list(map(bool, row)) for row in found])
+    print_header("Injected errors caught", "Errors", "Beside other rows", "Alone")
+    print_shares(dict(sorted(by_kind.items())), total="All")
 
 
-def directions(messages):
-    print("\nLanguage detected, %            texts   in the pair    as a third")
-    found = defaultdict(list)
-    for m in messages:
-        count = len(words(m.source))
-        size = "1 to 3 words" if count <= 3 else "4 to 7 words" if count <= 7 else "8 or more"
-        others = [language for language in ("en", "it", "nl") if language != m.pair.source][:2]
-        guesses = (detection.detect(m.source, chat) for chat in (sorted(m.pair), others))
-        found[size].append([guess[:2] == m.pair.source[:2] for guess in guesses])
-    for size in sorted(found):
-        show(size, found[size])
+def nearest_in_length(text, examples):
+    others = [example.candidates[0] for example in examples]
+    return min(others, key=lambda other: abs(len(other.encode()) - len(text.encode())))
 
 
-def speed(streams):
-    print("\nCPU time, ms")
-    messages = [m for stream in streams for m in sample(stream) if len(m.candidates) >= 5]
-    times = [cpu(checker.faults, Request(m.source, m.pair), m.candidates[:5]) for m in messages]
-    print(f"faults, five rows: median {median(times):.2f}, mean {fmean(times):.2f}")
-    print(f"direction: {median(cpu(detection.direction, m.source, m.pair) for m in messages):.2f}")
-    same = [m for m in messages if m.stream == messages[-1].stream] * 5
-    count = next(n for n in range(len(same)) if sum(len(m.source) for m in same[:n]) > 20_000)
-    request = Request(" ".join(m.source for m in same[:count]), same[0].pair)
-    rows = [" ".join(m.candidates[i] for m in same[:count]) for i in range(5)]
-    print(
-        f"faults, five rows of a 20,000-character message: {cpu(checker.faults, request, rows):.0f}"
+def print_formality(streams):
+    def outcome(example, wanted, unwanted):
+        texts = [example.by_formality[unwanted], example.by_formality[wanted]]
+        request = Request(example.source, example.pair, wanted)
+        return [bool(problems.violations) for problems in check(request, texts)]
+
+    print_header("Formality wanted", "Messages", "Wrong row flagged", "Right row flagged")
+    for name, examples in streams.items():
+        if examples[0].by_formality:
+            for wanted, unwanted in (("formal", "informal"), ("informal", "formal")):
+                outcomes = [outcome(example, wanted, unwanted) for example in examples]
+                print_shares({f"{name}, {wanted}": outcomes})
+
+
+def print_detection(examples):
+    by_length = defaultdict(list)
+    for example in examples:
+        language = example.pair.source
+        other_languages = [other for other in ("en", "it", "nl") if other != language][:2]
+        guesses = [
+            detection.detect(example.source, chat_languages)
+            for chat_languages in (sorted(example.pair), other_languages)
+        ]
+        by_length[length_class(example.source)].append([guess == language for guess in guesses])
+    print_header(
+        "Words", "Texts", "Right, as one of the chat's languages", "Named, as a third language"
     )
-    asyncio.run(lookups([m.source for m in messages if m.pair.source == "en"][:500]))
+    print_shares(dict(sorted(by_length.items())))
 
 
-async def lookups(texts):
-    pair = Pair("en", "de")
+def length_class(text):
+    count = len(words(text))
+    if count <= 3:
+        return "1 to 3"
+    return "4 to 7" if count <= 7 else "8 or more"
 
-    def measure(db, chat):
-        return median(cpu(glossary.occurring, db, chat, pair, text) for text in texts)
 
+def time_start():
+    """Returns the times that only the first message pays. Nothing may be checked before this."""
+    request = Request("I have 5 cats.", Pair("en", "ru"))
+    return {
+        "Loading the language model, once": cpu_ms(detection.preload),
+        "The first message after that, English to Russian": cpu_ms(
+            check, request, ["У меня пять кошек."]
+        ),
+    }
+
+
+def time_checks(examples):
+    """Returns the times of checking and detecting. Each example has at least five candidates."""
+    first, again, detecting = [], [], []
+    for example in examples:
+        request = Request(example.source, example.pair)
+        rows = example.candidates[:TIMED_ROWS]
+        first.append(cpu_ms(check, request, rows))
+        checker = Checker(request)
+        checker.check(rows[:-1])
+        again.append(cpu_ms(checker.check, rows))
+        detecting.append(cpu_ms(detection.detect, example.source, example.pair))
+    long_request, long_rows = long_message(examples, examples[-1].pair)
+    return {
+        "Checking five rows, median": median(first),
+        "Checking again after the fifth row arrives, median": median(again),
+        "Checking five rows of a 20,000-character message": cpu_ms(check, long_request, long_rows),
+        "Detecting a message's language, median": median(detecting),
+    }
+
+
+def long_message(examples, pair):
+    """Returns a request and five rows, joined from the examples of one pair."""
+    parts = []
+    repeated = cycle(example for example in examples if example.pair == pair)
+    while sum(len(part.source) for part in parts) <= LONG_MESSAGE_CHARACTERS:
+        parts.append(next(repeated))
+    rows = [" ".join(part.candidates[row] for part in parts) for row in range(TIMED_ROWS)]
+    return Request(" ".join(part.source for part in parts), pair), rows
+
+
+async def time_glossaries(examples):
+    """Returns the median time to rank one row, which includes the glossary lookup, by its size."""
+    examples = [example for example in examples if example.pair == EN_DE][:SAMPLE_SIZE]
+    medians = {}
     with tempfile.TemporaryDirectory() as folder:
-        async with open_database(Path(folder)) as database:
-            for size in (0, 100, glossary.MAX_ENTRIES):
-                chat = await chats.get(database, str(size))
-                entries = [(pair, Term(f"the part x{n}", f"Teil x{n}")) for n in range(size)]
-                await database.write(glossary.add_many, chat.id, entries)
-                print(f"glossary of {size}: {await database.read(measure, chat.id):.3f}")
+        async with opened(Path(folder)) as service:
+            for size in GLOSSARY_SIZES:
+                chat = await service.chats.get(f"glossary of {size}")
+                for number in range(size):
+                    await service.glossary.add(
+                        chat, EN_DE, f"the part x{number}", f"Teil x{number}"
+                    )
+                times = []
+                for example in examples:
+                    start = time.process_time()
+                    await rank(service, chat, example.source, {"a": example.candidates[0]})
+                    times.append(1000 * (time.process_time() - start))
+                medians[f"Ranking one row with {size:,} glossary entries, median"] = median(times)
+    return medians
 
 
-def cpu(function, *arguments):
+def cpu_ms(function, *arguments):
     start = time.process_time()
     function(*arguments)
-    return (time.process_time() - start) * 1000
+    return 1000 * (time.process_time() - start)
 
 
-def show(name, rows):
-    shares = "".join(f"{100 * fmean(column):14.2f}" for column in zip(*rows, strict=True))
-    print(f"{name:30}{len(rows):7}{shares}", flush=True)
+def print_header(*columns):
+    print()
+    print_row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_shares(outcomes_by_name, total=None):
+    """Prints a row for each list of outcomes: its length, and how often each column is true."""
+    if total:
+        everything = [outcome for outcomes in outcomes_by_name.values() for outcome in outcomes]
+        outcomes_by_name = outcomes_by_name | {f"**{total}**": everything}
+    for name, outcomes in outcomes_by_name.items():
+        if outcomes:
+            shares = [f"{fmean(column):.2%}" for column in zip(*outcomes, strict=True)]
+            print_row(name, f"{len(outcomes):,}", *shares)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("more", type=Path, nargs="*")
-    arguments = parser.parse_args()
-    print(f"Loading the language model: {cpu(detection.warm):.0f} ms")
-    first = cpu(checker.faults, Request("I have 5 cats.", Pair("en", "ru")), ["У меня пять кошек."])
-    print(f"The first message after that, English to Russian: {first:.0f} ms")
-    streams = list(replay(arguments.data / "replay"))
-    pairs = [list(parallel(folder)) for folder in (arguments.data / "parallel", *arguments.more)]
-    false_alarms(streams + pairs)
-    catches(streams)
-    formality(streams)
-    for messages in pairs:
-        directions(messages)
-    speed(streams)
+    parser.add_argument("data", type=Path, help="a folder with replay/ and parallel/")
+    data = parser.parse_args().data
+    start_times = time_start()
+    streams = read_replay(data)
+    parallel = list(read_parallel(data))
+
+    print_false_alarms(streams, parallel)
+    print_errors_caught(streams)
+    print_formality(streams)
+    print_detection(parallel)
+
+    sampled = [example for examples in streams.values() for example in sample(examples)]
+    timed = [example for example in sampled if len(example.candidates) >= TIMED_ROWS]
+    times = time_checks(timed) | asyncio.run(time_glossaries(timed)) | start_times
+    print_header("Step", "CPU time")
+    for step, milliseconds in times.items():
+        print_row(step, f"{milliseconds:.2f} ms")
 
 
 if __name__ == "__main__":
