@@ -54,7 +54,9 @@ def _wrong_language_or_script(row: ParsedRow) -> list[Note]:
     words = row_words(row)
     if _are_abbreviations(words.new) or _are_transliterated_names(words.new, row):
         return []
-    samples = " ".join(words.new), " ".join(words.all)
+    samples = [" ".join(words.new)]
+    if words.new != words.all:
+        samples.append(" ".join(words.all))
     if all(detection.is_clearly_not(row.language, sample) for sample in samples):
         return [Note("It is in the wrong language.")]
     if all(scripts.is_wrong_script(sample, row.language) for sample in samples):

@@ -17,7 +17,7 @@ _MIN_REPETITIONS = 3  # of anything shorter than a clause, after its first occur
 _MAX_GROWTH = 3  # how many times as long as the message's own repeat a row's may be
 
 # A word, or one character of a script without spaces.
-_TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{MARKS}])+")
+_TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{MARKS}])++")
 
 
 class _Repeat(NamedTuple):
