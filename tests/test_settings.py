@@ -6,8 +6,8 @@ import pytest
 from bot import settings
 from bot.errors import StarlingError
 from bot.speech import VoiceSettings
+from bot.telegram.inbox.webhook import Webhook
 from bot.telegram.monitor import Monitor
-from bot.telegram.receiving import Webhook
 
 EXAMPLE = (Path(__file__).parents[1] / ".env.example").read_text(encoding="utf-8")
 

@@ -106,7 +106,7 @@ class Conversation:
 
     async def set_languages(self, typed: str) -> str:
         if typed:
-            chosen = language_choice.choose(language_choice.typed(typed), self._languages)
+            chosen = language_choice.choose(language_choice.parse_list(typed), self._languages)
             self._chat = await self._service.chats.change(self._chat, languages=chosen)
         return " ⇄ ".join(map(name, self._languages))
 

@@ -1,1 +1,1 @@
-"""The Telegram front end."""
+"""The Telegram front end. README.md follows an update through it."""

@@ -1,72 +1,55 @@
-"""What all handlers share."""
+"""The state that all handlers share while the bot runs."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Hashable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
-from telegram.error import Forbidden, TelegramError
+from telegram import Bot
 
-from bot.errors import StarlingError, StorageError
+from bot.records import Chat
 from bot.service import Service
-from bot.telegram.client import Bot
+from bot.telegram.store.prompts import PromptStore
+from bot.telegram.store.replies import ReplyStore
+from bot.telegram.tasks import Tasks
 
-log = logging.getLogger(__name__)
+THROTTLE_SECONDS = 600
+MAX_THROTTLED_KEYS = 10_000
 
-QUIET_SECONDS = 600
+
+class Throttle:
+    """Allows each key once in ten minutes, so that a notice isn't repeated at every message."""
+
+    def __init__(self) -> None:
+        self._blocked: TTLCache[Hashable, bool] = TTLCache(MAX_THROTTLED_KEYS, THROTTLE_SECONDS)
+
+    def allow(self, *key: Hashable) -> bool:
+        """Returns whether the key is allowed now. If so, it is blocked from now on."""
+        if key in self._blocked:
+            return False
+        self.block(*key)
+        return True
+
+    def block(self, *key: Hashable) -> None:
+        self._blocked[key] = True
 
 
-@dataclass
 class App:
-    service: Service
-    bot: Bot
-    background: set[asyncio.Task[None]] = field(default_factory=set)
-    typing: dict[int, asyncio.Task[None]] = field(default_factory=dict)  # inline queries, by user
-    _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
-    _recent: TTLCache[Hashable, bool] = field(
-        default_factory=lambda: TTLCache(10_000, QUIET_SECONDS)
-    )
+    """The running bot: the service, the connection to Telegram, and what outlasts an update."""
 
-    def spawn(self, work: Awaitable[None]) -> asyncio.Task[None]:
-        """For work that no later update should wait for."""
+    def __init__(
+        self, service: Service, bot: Bot, replies: ReplyStore, prompts: PromptStore
+    ) -> None:
+        self.service = service
+        self.bot = bot
+        self.replies = replies
+        self.prompts = prompts
+        self.throttle = Throttle()
+        self.background = Tasks()  # work that the chat's next update need not wait for
+        # The task that is answering each user's latest inline query.
+        self.inline_answers = WeakValueDictionary[int, asyncio.Task[None]]()
+        self._reply_locks = WeakValueDictionary[Hashable, asyncio.Lock]()
 
-        async def watched() -> None:
-            with logged():
-                await work
-
-        task = asyncio.create_task(watched())
-        self.background.add(task)
-        task.add_done_callback(self.background.discard)
-        return task
-
-    def lock(self, *key: Hashable) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
-
-    def first_time(self, *key: Hashable) -> bool:
-        """True once in a while for each key, so that a notice isn't repeated at every message."""
-        if new := key not in self._recent:
-            self._recent[key] = True
-        return new
-
-
-@contextmanager
-def logged() -> Iterator[None]:
-    """Ends a failure that there is nobody left to tell of."""
-    try:
-        yield
-    except Exception as error:
-        report(error)
-
-
-def report(error: Exception) -> None:
-    if isinstance(error, Forbidden):
-        log.debug("The bot was blocked, or removed from a group.")
-    elif isinstance(error, StorageError):
-        log.error("%s", error)
-    elif isinstance(error, TelegramError | StarlingError):
-        log.warning("A reply was not delivered: %s.", type(error).__name__)
-    else:
-        log.error("A fault in Starling:", exc_info=error)
+    def reply_lock(self, chat: Chat, message: int | None) -> asyncio.Lock:
+        """Returns the lock to hold while changing the reply to a message."""
+        return self._reply_locks.setdefault((chat.id, message), asyncio.Lock())

@@ -1,33 +1,33 @@
-"""The one table of commands and buttons, from which the menu and /help are made."""
+"""The tables of all commands and buttons. Telegram's command menu and /help are made from them."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Literal, NamedTuple
 
-from telegram import (
-    BotCommand,
-    BotCommandScope,
-    BotCommandScopeAllGroupChats,
-    BotCommandScopeDefault,
-)
+from telegram import Bot, BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeDefault
 
 from bot.notes import Note
-from bot.telegram import (
+from bot.telegram import locales
+from bot.telegram.handlers import (
+    editing,
+    engines,
     exporting,
     glossary,
     groups,
     importing,
     languages,
-    learned,
-    locales,
+    lexicon,
     messages,
     operators,
-    panel,
     phrases,
+    picks,
+    preferences,
     privacy,
-    rewording,
-    taps,
+    rules,
+    start,
+    statistics,
+    translating,
+    why,
 )
-from bot.telegram.app import App
 from bot.telegram.turn import Turn
 from bot.text.languages import INTERFACE_LANGUAGES
 
@@ -35,110 +35,106 @@ Audience = Literal["anyone", "group", "operator"]
 
 
 class Command(NamedTuple):
+    """A slash command. Its handler gets the text that follows the command's name."""
+
     handler: Callable[[Turn, str], Awaitable[None]]
-    purpose: Note | None  # None keeps it out of the menu and /help
-    audience: Audience = "anyone"
+    description: Note | None  # None keeps it out of the menu and /help
+    audience: Audience = "anyone"  # for whom it is listed; an operator's is refused to others
 
 
-async def start(turn: Turn, _: str) -> None:
+async def help_command(turn: Turn, _: str) -> None:
+    """/help explains the buttons, and lists the commands that apply here."""
+    audiences: list[Audience] = ["anyone"]
     if turn.in_group:
-        await groups.introduce(turn)
-        return
-    welcome = Note(
-        "Send me a message and I translate it with every engine, best first. Tap Use on the one "
-        "you like, and I learn your taste."
-    )
-    if len(languages.current(turn)) < 2:
-        await turn.say(welcome)
-        await languages.of_chat(turn)
-    else:
-        keyboard = [[turn.button(Note("Settings"), "settings")]]
-        await turn.say(welcome, languages.summary(turn), keyboard=keyboard)
-
-
-async def show_help(turn: Turn, _: str) -> None:
-    audiences = _audiences(turn.in_group) + ["operator"] * (turn.is_operator and not turn.in_group)
+        audiences.append("group")
+    elif turn.is_operator:
+        audiences.append("operator")
+    descriptions = _descriptions(audiences, turn.locale)
     await turn.say(
         Note(
             "🌟 grades the translations against each other. Use saves one, Edit saves your own "
             "wording, Why? explains the order, and ⇄ flips the direction."
         ),
-        "\n".join(f"/{name} – {turn.tell(purpose)}" for name, purpose in _listed(audiences)),
+        "\n".join(f"/{name} – {description}" for name, description in descriptions.items()),
         Note("In any chat, type @{bot} and your text.", bot=turn.app.bot.username),
     )
 
 
 COMMANDS = {
-    "start": Command(start, None),
-    "tr": Command(messages.translate, Note("Translate the message that you reply to"), "group"),
-    "settings": Command(panel.settings, Note("Languages, tone and engines")),
+    "start": Command(start.command, None),
+    "tr": Command(messages.tr_command, Note("Translate the message that you reply to"), "group"),
+    "settings": Command(preferences.show_panel, Note("Languages, tone and engines")),
     "lang": Command(languages.command, Note("Choose languages")),
-    "formality": Command(panel.formality, Note("Formal or informal")),
-    "engines": Command(panel.engines, Note("See, switch off or pin engines")),
+    "formality": Command(preferences.formality_command, Note("Formal or informal")),
+    "engines": Command(engines.command, Note("See, switch off or pin engines")),
     "glossary": Command(glossary.command, Note("Fix how terms are translated")),
     "phrases": Command(phrases.command, Note("Search and delete saved phrases")),
-    "word": Command(learned.word, Note("How you translate a word")),
-    "rules": Command(learned.rules, Note("What I learned from your picks")),
-    "stats": Command(phrases.stats, Note("Your picks in figures")),
+    "word": Command(lexicon.word_command, Note("How you translate a word")),
+    "rules": Command(rules.command, Note("What I learned from your picks")),
+    "stats": Command(statistics.command, Note("Your picks in figures")),
     "export": Command(exporting.command, Note("Get your phrases as a file")),
     "import": Command(importing.command, Note("Add phrases from a file")),
-    "optout": Command(groups.opt_out, Note("Leave my messages out"), "group"),
-    "optin": Command(groups.opt_in, None, "group"),
-    "forget": Command(privacy.ask_to_forget, Note("Erase your data")),
+    "optout": Command(groups.opt_out_command, Note("Leave my messages out"), "group"),
+    "optin": Command(groups.opt_in_command, None, "group"),
+    "forget": Command(privacy.forget_command, Note("Erase your data")),
     "privacy": Command(privacy.command, Note("Who gets your text, and what is kept")),
-    "cancel": Command(rewording.cancel, None),
-    "help": Command(show_help, Note("How it works")),
-    "allow": Command(operators.allow, Note("Let a user or group in"), "operator"),
-    "deny": Command(operators.deny, Note("Shut a user or group out"), "operator"),
-    "corpora": Command(exporting.corpora, Note("Every chat and its size"), "operator"),
+    "cancel": Command(editing.cancel_command, None),
+    "help": Command(help_command, Note("How it works")),
+    "allow": Command(operators.allow_command, Note("Let a user or group in"), "operator"),
+    "deny": Command(operators.deny_command, Note("Shut a user or group out"), "operator"),
+    "corpora": Command(operators.corpora_command, Note("Every chat and its size"), "operator"),
 }
 
-# A button's data is its action and its handler's arguments, joined by colons.
+# A button's data is its action and its handler's arguments, joined by colons. Buttons stay in
+# users' chats, so an action keeps its name and its arguments from one release to the next.
 BUTTONS: dict[str, Callable[..., Awaitable[None]]] = {
-    "use": taps.use,
-    "undo": taps.undo,
-    "why": taps.why,
-    "edit": rewording.ask,
-    "flip": taps.flip,
-    "more": taps.more,
-    "less": taps.less,
-    "close": taps.close,
-    "settings": panel.settings,
-    "tone": panel.tone,
-    "automatic": panel.automatic,
-    "engines": panel.engines,
-    "engine": panel.engine,
-    "languages": languages.menu,
+    "use": picks.use,
+    "undo": picks.undo,
+    "why": why.explain,
+    "close": why.close,
+    "edit": editing.send_prompt,
+    "flip": translating.flip,
+    "more": groups.show_all_rows,
+    "less": groups.show_first_row,
+    "settings": preferences.show_panel,
+    "tone": preferences.set_formality,
+    "automatic": preferences.set_automatic,
+    "engines": engines.show_panel,
+    "engine": engines.change,
+    "languages": languages.show_menu,
     "lang": languages.toggle,
-    "first": messages.first_language,
-    "terms": glossary.page,
-    "unterm": glossary.remove,
-    "swap": glossary.swap,
-    "suggested": glossary.accept,
-    "phrases": phrases.page,
-    "unphrase": phrases.remove,
-    "rules": learned.rules_page,
-    "unrule": learned.remove_rule,
-    "export": exporting.tapped,
-    "forget": privacy.forget,
+    "first": messages.set_first_language,
+    "terms": glossary.show_page,
+    "unterm": glossary.delete,
+    "swap": glossary.swap_languages,
+    "suggested": glossary.accept_suggestion,
+    "phrases": phrases.show_page,
+    "unphrase": phrases.delete,
+    "rules": rules.show_page,
+    "unrule": rules.delete,
+    "export": exporting.export_for_admin,
+    "forget": privacy.answer_forget,
 }
 
 
-async def publish_menus(app: App) -> None:
-    scopes: dict[bool, BotCommandScope] = {
-        False: BotCommandScopeDefault(),
-        True: BotCommandScopeAllGroupChats(),
-    }
+async def publish_menus(bot: Bot) -> None:
+    """Gives Telegram the command menus for private chats and for groups, in each locale."""
     for locale in INTERFACE_LANGUAGES:
-        for in_group, scope in scopes.items():
-            listed = _listed(_audiences(in_group))
-            menu = [BotCommand(name, locales.render(purpose, locale)) for name, purpose in listed]
-            await app.bot.set_my_commands(menu, scope, None if locale == "en" else locale)
+        language_code = None if locale == "en" else locale  # English is the default for all others
+        private_menu = _menu(["anyone"], locale)
+        await bot.set_my_commands(private_menu, BotCommandScopeDefault(), language_code)
+        group_menu = _menu(["anyone", "group"], locale)
+        await bot.set_my_commands(group_menu, BotCommandScopeAllGroupChats(), language_code)
 
 
-def _audiences(in_group: bool) -> list[str]:
-    return ["anyone", "group"] if in_group else ["anyone"]
+def _menu(audiences: Collection[Audience], locale: str) -> list[BotCommand]:
+    return [BotCommand(name, text) for name, text in _descriptions(audiences, locale).items()]
 
 
-def _listed(audiences: list[str]) -> list[tuple[str, Note]]:
-    return [(n, c.purpose) for n, c in COMMANDS.items() if c.purpose and c.audience in audiences]
+def _descriptions(audiences: Collection[Audience], locale: str) -> dict[str, str]:
+    """Returns the description of each command that is listed for the audiences, by its name."""
+    return {
+        name: command.description.render(locales.catalogue(locale))
+        for name, command in COMMANDS.items()
+        if command.description and command.audience in audiences
+    }

@@ -1,4 +1,4 @@
-"""The bot's own texts in its user's language, from gettext catalogues."""
+"""Translates the bot's own texts into its user's language, with gettext catalogues."""
 
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -8,24 +8,20 @@ from pathlib import Path
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from bot.notes import Note
 from bot.text.languages import INTERFACE_LANGUAGES
 
 FOLDER = Path(__file__).with_name("catalogues")
 
 
-def spoken(language_code: str | None) -> str:
-    """The nearest language that the bot speaks."""
-    language = (language_code or "").partition("-")[0].lower()
+def for_language(language_code: str) -> str:
+    """Returns the locale for a code such as `de-AT`, or English if there is no catalogue for it."""
+    language, _, _ = language_code.lower().partition("-")
     return language if language in INTERFACE_LANGUAGES else "en"
-
-
-def render(note: Note, locale: str) -> str:
-    return note.render(catalogue(locale))
 
 
 @cache
 def catalogue(locale: str) -> NullTranslations:
+    """Returns the locale's translations. They are compiled here, so no build step is needed."""
     if locale == "en":
         return NullTranslations()
     compiled = BytesIO()

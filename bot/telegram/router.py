@@ -1,197 +1,149 @@
 """Takes an update through the access check to its handler, and tells the user of any failure."""
 
-import asyncio
 import inspect
 import re
 
-from telegram import CallbackQuery, ChatMemberUpdated, Message, Update
+from telegram import CallbackQuery, InlineQuery, Message, Update
 from telegram.error import ChatMigrated, Forbidden
 
 from bot.errors import ExpiredError, StarlingError, StorageError
 from bot.notes import Note
-from bot.records import Chat, Preferences
-from bot.telegram import exporting, groups, inline, messages, operators
-from bot.telegram.app import App, logged, report
+from bot.telegram import permissions
+from bot.telegram.app import App
 from bot.telegram.commands import BUTTONS, COMMANDS
-from bot.telegram.store import replies
-from bot.telegram.store.updates import Raw
+from bot.telegram.failures import log_and_suppress, log_failure
+from bot.telegram.handlers import exporting, groups, inline, messages
+from bot.telegram.store.updates import RawUpdate
 from bot.telegram.turn import Turn
 
-# An upgrade to a supergroup looks like a join, until its own message arrives.
-MIGRATION_SECONDS = 1
-
-_COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
+_COMMAND = re.compile(
+    r"/(?P<name>[A-Za-z0-9_]+)(?:@(?P<bot>\w+))?(?:\s+(?P<arguments>.*))?", re.DOTALL
+)
 
 
 class Router:
+    """Handles the inbox's updates."""
+
     def __init__(self, app: App) -> None:
         self._app = app
 
-    async def handle(self, update: Raw, resumed: bool) -> None:
-        """Raises only `StorageError`, after which it is safe to call again."""
-        trouble = None
-        with logged():
+    async def handle(self, update: RawUpdate, resumed: bool) -> None:
+        """Acts on the update. Raises only `StorageError`, after which it is safe to call again."""
+        try:
             parsed = Update.de_json(update, self._app.bot)
-            if turn := self._turn(parsed):
+            if turn := Turn.from_update(self._app, parsed):
                 turn.resumed = resumed
-                try:
-                    await _answer(turn, parsed)
-                except StorageError as error:
-                    trouble = error
-        if trouble:
-            raise trouble
+                await _route_and_show_errors(turn, parsed)
+        except StorageError:
+            raise
+        except Exception as error:
+            log_failure(error)
 
-    async def refuse(self, update: Raw, why: Note) -> None:
-        with logged():
-            if (turn := self._turn(Update.de_json(update, self._app.bot))) and turn.message:
-                permission = await self._app.service.access.permission(turn.chat_id, turn.sender)
+    async def refuse(self, update: RawUpdate, reason: Note) -> None:
+        """Tells the update's sender that it will not be handled, if they may use the bot."""
+        with log_and_suppress():
+            turn = Turn.from_update(self._app, Update.de_json(update, self._app.bot))
+            if turn and turn.message:
+                permission = await turn.service.access.permission(turn.chat_id, turn.sender)
                 if permission.allowed:
-                    await turn.warn(why)
-
-    def _turn(self, update: Update) -> Turn | None:
-        """Its chat is not stored yet: strangers leave no trace."""
-        person, place, query = update.effective_user, update.effective_chat, update.callback_query
-        message = update.effective_message
-        if not person or (place and place.type == place.CHANNEL):
-            return None
-        # Whoever writes as a group or a channel comes from one placeholder user, shared by all.
-        mask = message.sender_chat if message and not query else None
-        if person.is_bot and not mask:
-            return None
-        chat_id = place.id if place else person.id
-        chat = Chat(0, str(chat_id), (place and place.title) or person.full_name, Preferences())
-        if mask:
-            return Turn(self._app, chat, chat_id, mask.id, mask.title or "", None, message)
-        name, language = person.first_name, person.language_code
-        return Turn(self._app, chat, chat_id, person.id, name, language, message, query)
+                    await turn.show_error(reason)
 
 
-async def _answer(turn: Turn, update: Update) -> None:
+async def _route_and_show_errors(turn: Turn, update: Update) -> None:
     try:
         await _route(turn, update)
-    except (StorageError, Forbidden):
+    except (StorageError, Forbidden):  # the first is retried; after the second nobody can be told
         raise
     except StarlingError as error:
-        if turn.message or turn.query:
-            await turn.warn(error.note)
-    except ChatMigrated as moved:
-        await _move_group(turn, turn.chat_id, moved.new_chat_id)
+        if turn.message or turn.tap:
+            await turn.show_error(error.note)
+    except ChatMigrated as migration:
+        await groups.move_to_supergroup(turn.app, turn.chat_id, migration.new_chat_id)
     except Exception as error:
-        report(error)
+        log_failure(error)
         if turn.message:
-            await turn.warn(Note("Something went wrong. Please try again."))
+            await turn.show_error(Note("Something went wrong. Please try again."))
     await turn.acknowledge()
 
 
 async def _route(turn: Turn, update: Update) -> None:
     if message := update.message or update.edited_message:
-        await _message(turn, message)
+        await _route_message(turn, message)
     elif update.callback_query:
-        await _tap(turn, update.callback_query)
+        await _route_tap(turn, update.callback_query)
     elif update.my_chat_member:
-        await _membership(turn, update.my_chat_member)
+        await groups.on_membership_change(turn, update.my_chat_member)
     elif update.inline_query:
-        if await _admit(turn, explain=False):
-            inline.query(turn, update.inline_query)
-        else:
-            await inline.refuse(update.inline_query, turn.tell(Note("This bot is private.")))
-    elif update.chosen_inline_result and await _admit(turn, explain=False):
-        await inline.chosen(turn, update.chosen_inline_result.result_id)
+        await _route_inline_query(turn, update.inline_query)
+    elif update.chosen_inline_result and await permissions.admit(turn, explain=False):
+        await inline.save_pick(turn, update.chosen_inline_result.result_id)
 
 
-async def _admit(turn: Turn, *, explain: bool) -> bool:
-    permission = await turn.service.access.permission(turn.chat_id, turn.sender)
-    if permission.allowed:
-        known, title = permission.chat, turn.chat.title
-        fresh = known and known.title == title
-        turn.chat = (
-            known if known and fresh else await turn.service.chats.get(turn.chat.name, title)
-        )
-        turn.opted_out = permission.opted_out
-    elif explain and not (turn.in_group and permission.denied):
-        await operators.turn_away(turn)
-    return permission.allowed
-
-
-async def _message(turn: Turn, message: Message) -> None:
+async def _route_message(turn: Turn, message: Message) -> None:
     if message.migrate_to_chat_id or message.migrate_from_chat_id:
-        old = message.migrate_from_chat_id or turn.chat_id
-        new = message.migrate_to_chat_id or turn.chat_id
-        turn.app.first_time("joined", new)
-        await _move_group(turn, old, new)
-        return
-    if message.via_bot and message.via_bot.id == turn.app.bot.id:
-        return
-    written = message.text or (message.document and message.caption) or ""
-    # A forwarded command is somebody else's text, not an order.
-    if not message.forward_origin and (command := _COMMAND.fullmatch(written)):
-        name, addressee, typed = command[1].lower(), command[2], (command[3] or "").strip()
-        ours = not addressee or addressee.lower() == turn.app.bot.username.lower()
-        if ours and (name == "tr" or not message.edit_date):
-            await _command(turn, name, typed)
-        return
-    explain = not turn.in_group or turn.app.first_time("stranger", turn.chat_id)
-    if await _admit(turn, explain=explain):
-        await messages.receive(turn, message)
+        await groups.on_migration(turn, message)
+    elif message.via_bot and message.via_bot.id == turn.app.bot.id:
+        return  # a translation that was sent in inline mode
+    elif command := _match_command(message):
+        name = command["name"].lower()
+        arguments = (command["arguments"] or "").strip()
+        is_for_this_bot = (command["bot"] or "").lower() in ("", turn.app.bot.username.lower())
+        # Editing a command doesn't run it again, but the text after /tr is translated again.
+        if is_for_this_bot and (name == "tr" or not message.edit_date):
+            await _route_command(turn, name, arguments)
+    else:
+        explain = not turn.in_group or turn.app.throttle.allow("access refused", turn.chat_id)
+        if await permissions.admit(turn, explain=explain):
+            await messages.receive(turn, message)
 
 
-async def _move_group(turn: Turn, old_id: int, new_id: int) -> None:
-    """Follows a group that became a supergroup, where message ids start again."""
-    if chat := await turn.service.chats.find(str(old_id)):
-        await turn.database.write(replies.forget_messages, chat.id)
-        await turn.service.offers.withdraw_all(chat)
-    await turn.service.access.move_group(old_id, new_id)
+def _match_command(message: Message) -> re.Match[str] | None:
+    if message.forward_origin:  # a forwarded command is somebody else's text, not an order
+        return None
+    text = message.caption if message.document else message.text
+    return _COMMAND.fullmatch(text or "")
 
 
-async def _command(turn: Turn, name: str, typed: str) -> None:
+async def _route_command(turn: Turn, name: str, arguments: str) -> None:
     command = COMMANDS.get(name)
     if not command and turn.in_group:
-        return  # probably for another bot
+        return  # it is probably for another bot
+    # The links that open the bot with /start carry their own permission.
     if name == "start" and not turn.in_group:
-        if await turn.service.access.claim(turn.sender, typed):
+        if await turn.service.access.claim(turn.sender, arguments):
             await turn.say(Note("You are this bot's operator now. /allow lets others in."))
-        elif typed.startswith(exporting.LINK):
-            # A group's admin needs no access of their own to fetch its export.
-            await exporting.follow_link(turn, typed)
+        elif arguments.startswith(exporting.LINK_PREFIX):
+            await exporting.follow_link(turn, arguments)
             return
-    # An operator's /allow must work in a group that isn't allowed yet.
-    for_operator = command is not None and command.audience == "operator"
-    if not (for_operator and turn.is_operator) and not await _admit(turn, explain=True):
-        return
-    if not command:
-        raise StarlingError("I don't know that command. See /help.")
-    if for_operator and not turn.is_operator:
-        raise StarlingError("Only the bot's operator can do that.")
-    if name in ("optout", "optin") and not turn.in_group:
-        raise StarlingError("That command is for groups.")
-    await command.handler(turn, typed)
+
+    if command and command.audience == "operator" and turn.is_operator:
+        # There is no access check, since /allow must work in a group that isn't allowed yet.
+        await command.handler(turn, arguments)
+    elif await permissions.admit(turn, explain=True):
+        if not command:
+            raise StarlingError("I don't know that command. See /help.")
+        if command.audience == "operator":
+            raise StarlingError("Only the bot's operator can do that.")
+        await command.handler(turn, arguments)
 
 
-async def _tap(turn: Turn, query: CallbackQuery) -> None:
-    action, *values = (query.data or "").split(":")
-    # Exports check their own, narrower permission.
-    if action != "export" and not await _admit(turn, explain=True):
+async def _route_tap(turn: Turn, tap: CallbackQuery) -> None:
+    action, *values = (tap.data or "").split(":")
+    # A group's admin needs no access of their own to fetch its export. The handler checks them.
+    if action != "export" and not await permissions.admit(turn, explain=True):
         return
     try:
         handler = BUTTONS[action]
         inspect.signature(handler).bind(turn, *values)
-    except (KeyError, TypeError):
+    except (KeyError, TypeError):  # an unknown action, or the wrong number of values
         raise ExpiredError from None
     if turn.in_group:
-        await turn.keep_anonymous()
+        await permissions.hide_anonymous_admin(turn)
     await handler(turn, *values)
 
 
-async def _membership(turn: Turn, change: ChatMemberUpdated) -> None:
-    if not groups.is_arrival(change):
-        return
-    if turn.is_operator:
-        await turn.service.access.grant(turn.chat_id, "allowed")
-    turn.app.spawn(_greet(turn))
-
-
-async def _greet(turn: Turn) -> None:
-    await asyncio.sleep(MIGRATION_SECONDS)
-    new = turn.app.first_time("joined", turn.chat_id)
-    if new and await _admit(turn, explain=turn.app.first_time("stranger", turn.chat_id)):
-        await groups.introduce(turn)
+async def _route_inline_query(turn: Turn, query: InlineQuery) -> None:
+    if await permissions.admit(turn, explain=False):
+        inline.start_answer(turn, query)
+    else:
+        await inline.refuse(turn, query, Note("This bot is private."))

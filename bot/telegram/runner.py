@@ -1,4 +1,4 @@
-"""Starts the bot, keeps house while it runs, and stops it cleanly."""
+"""Starts the bot, deletes expired data while it runs, and stops it cleanly."""
 
 import asyncio
 import gc
@@ -15,98 +15,120 @@ from bot.notes import Note
 from bot.records import Pair
 from bot.service import Service, open_service
 from bot.settings import Settings
-from bot.telegram import commands, files, operators, receiving
-from bot.telegram.app import App, logged
+from bot.telegram import commands
+from bot.telegram.app import App
 from bot.telegram.client import open_bot
-from bot.telegram.inbox import Inbox, cancel
-from bot.telegram.monitor import Monitor, monitoring
-from bot.telegram.pacing import Pacer
+from bot.telegram.delivery import files
+from bot.telegram.delivery.pacing import Pacer
+from bot.telegram.failures import log_and_suppress
+from bot.telegram.handlers import operators
+from bot.telegram.inbox.polling import poll
+from bot.telegram.inbox.queue import Inbox
+from bot.telegram.inbox.webhook import Webhook, serve_webhook
+from bot.telegram.monitor import Monitor, serve_monitor
 from bot.telegram.router import Router
-from bot.telegram.store import replies, updates
+from bot.telegram.store.prompts import PromptStore
+from bot.telegram.store.replies import ReplyStore
+from bot.telegram.store.updates import UpdateStore
+from bot.telegram.tasks import Tasks
 from bot.text import detection
 
 log = logging.getLogger(__name__)
 
-DRAIN_SECONDS = 20
-HOUSEKEEPING_SECONDS = 3600
+SHUTDOWN_SECONDS = 20
+CLEAN_UP_EVERY_SECONDS = 3600
+# Python's default of 700 would have the collector walk the messages in flight again and again.
+ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 async def run(settings: Settings) -> None:
-    """Runs until SIGTERM or Ctrl-C."""
-    loop, serving = asyncio.get_running_loop(), asyncio.create_task(_serve(settings))
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+    """Runs the bot until SIGTERM or Ctrl-C."""
+    loop = asyncio.get_running_loop()
+    serving = asyncio.create_task(_serve(settings))
+    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(serving.cancel))
     await asyncio.wait([serving])
     if not serving.cancelled():
-        serving.result()
+        serving.result()  # raises the error that ended it
     log.info("Stopped.")
 
 
 async def _serve(settings: Settings) -> None:
-    def notify(note: Note) -> None:
+    def notify_operators(note: Note) -> None:
         log.warning("%s", note)
-        app.spawn(operators.notify(app, note))
+        app.background.start(operators.notify(app, note))
 
-    webhook = settings.section(receiving.Webhook, "webhook")
+    webhook = settings.section(Webhook, "webhook")
     monitor = settings.section(Monitor, "monitor")
     pacer = Pacer(settings.send_rate)
-    async with open_service(settings, notify, terminal=False) as service:
-        with _alone(settings):
+    async with open_service(settings, notify_operators, terminal=False) as service:
+        with _lock_data_folder(settings):
             async with open_bot(settings, pacer) as bot:
-                app = App(service, bot)
-                inbox = Inbox(service.database, Router(app))
-                async with monitoring(monitor, inbox, pacer), _working(app, inbox):
+                updates = UpdateStore(service.database)
+                app = App(service, bot, ReplyStore(service.database), PromptStore(service.database))
+                inbox = Inbox(updates, Router(app))
+                async with serve_monitor(monitor, inbox, pacer), _running(app, inbox, updates):
                     if webhook.url:
-                        await receiving.listen(bot, inbox, webhook)
+                        await serve_webhook(bot, inbox, webhook)
                     else:
-                        await receiving.poll(bot, inbox, pacer)
+                        await poll(bot, inbox, pacer)
 
 
 @contextmanager
-def _alone(settings: Settings) -> Iterator[None]:
+def _lock_data_folder(settings: Settings) -> Iterator[None]:
+    """Keeps a second bot from running on the same data."""
     try:
-        held = FileLock(settings.data_dir / "bot.lock", mode=0o600).acquire(blocking=False)
+        lock = FileLock(settings.data_dir / "bot.lock", mode=0o600).acquire(blocking=False)
     except Timeout:
         raise StarlingError(
             "Another Starling is already running on {folder}. Stop it first.",
             folder=str(settings.data_dir),
         ) from None
-    with held:
+    with lock:
         yield
 
 
 @asynccontextmanager
-async def _working(app: App, inbox: Inbox) -> AsyncIterator[None]:
+async def _running(app: App, inbox: Inbox, updates: UpdateStore) -> AsyncIterator[None]:
+    """Resumes the last run's work before the block, and finishes this run's after it."""
     files.clear_scratch(app.service.settings)
-    detection.preload()
-    if app.service.settings.languages:
-        app.service.engines.warm(Pair(*app.service.settings.languages))
-    # Spares the collector the walk over modules and models, and over messages in flight.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    _warm_up(app.service)
     await inbox.resume()
+    _announce(app)
+    maintenance = Tasks()
+    maintenance.start(commands.publish_menus(app.bot))
+    maintenance.start(_clean_up_regularly(app, updates))
+    try:
+        yield
+    finally:
+        log.info("Finishing %d updates.", inbox.unfinished)
+        await maintenance.stop()
+        deadline = time.monotonic() + SHUTDOWN_SECONDS
+        await inbox.stop(SHUTDOWN_SECONDS)
+        await app.background.stop(max(0, deadline - time.monotonic()))
+
+
+def _warm_up(service: Service) -> None:
+    """Loads the models that the first message would otherwise wait for."""
+    detection.preload()
+    if service.settings.languages:
+        service.engines.warm(Pair(*service.settings.languages))
+    gc.freeze()  # all that is loaded by now stays, so the collector need not walk it
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+
+
+def _announce(app: App) -> None:
     log.info("@%s is running, with: %s", app.bot.username, ", ".join(app.service.engines.names))
     if invitation := app.service.access.invitation:
         print("Open this link to become the bot's operator. It works once:")
         print(f"https://t.me/{app.bot.username}?start={invitation}", flush=True)
-    chores = [app.spawn(commands.publish_menus(app)), app.spawn(_keep_house(app.service))]
-    try:
-        yield
-    finally:
-        log.info("Finishing %d updates.", len(inbox))
-        await cancel(chores)
-        deadline = time.monotonic() + DRAIN_SECONDS
-        await inbox.drain(DRAIN_SECONDS)
-        if app.background:
-            await asyncio.wait(app.background, timeout=max(0, deadline - time.monotonic()))
-        await cancel(app.background)
 
 
-async def _keep_house(service: Service) -> None:
+async def _clean_up_regularly(app: App, updates: UpdateStore) -> None:
     while True:
-        with logged():
-            await service.clean_up()
-            for expire in (replies.expire, updates.expire):
-                while await service.database.write(expire, time.time(), 500):
-                    pass
-        await asyncio.sleep(HOUSEKEEPING_SECONDS)
+        with log_and_suppress():
+            await app.service.clean_up()
+            await app.prompts.delete_expired()
+            await app.replies.delete_expired()
+            await updates.delete_expired()
+        await asyncio.sleep(CLEAN_UP_EVERY_SECONDS)

@@ -1,4 +1,7 @@
-"""python-telegram-bot's requests over aiohttp: httpx's pool slows down as requests pile up."""
+"""Sends python-telegram-bot's HTTP requests with aiohttp.
+
+The library's default is httpx, whose connection pool slows down as requests pile up.
+"""
 
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -8,33 +11,39 @@ import yarl
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
-READ_SECONDS = 20
-FILE_SECONDS = 300
+MAX_CONNECTIONS = 256
+CONNECT_TIMEOUT_SECONDS = 10
+CALL_TIMEOUT_SECONDS = 20
+FILE_TIMEOUT_SECONDS = 300
 
 
 def open_session(url: str) -> aiohttp.ClientSession:
-    # With `trust_env`, aiohttp would look for a proxy on a thread at every request.
+    """Returns a session for the server at `url`, through the environment's proxy if it has one."""
+    # With `trust_env`, aiohttp would look the proxy up on a thread at every request.
     server = urlsplit(url)
+    proxy = None if proxy_bypass(server.netloc) else getproxies().get(server.scheme)
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=256),
+        connector=aiohttp.TCPConnector(limit=MAX_CONNECTIONS),
         cookie_jar=aiohttp.DummyCookieJar(),
-        proxy=None if proxy_bypass(server.netloc) else getproxies().get(server.scheme),
+        proxy=proxy,
     )
 
 
 class Transport(BaseRequest):
+    """python-telegram-bot's interface for HTTP clients, on an aiohttp session."""
+
     def __init__(self, session: aiohttp.ClientSession) -> None:
         self._session = session
 
     @property
     def read_timeout(self) -> float:
-        return READ_SECONDS
+        return CALL_TIMEOUT_SECONDS
 
     async def initialize(self) -> None:
-        """The session's owner opens it."""
+        """Does nothing: the session's owner opens it."""
 
     async def shutdown(self) -> None:
-        """The session's owner closes it."""
+        """Does nothing: the session's owner closes it."""
 
     async def do_request(
         self,
@@ -46,30 +55,31 @@ class Transport(BaseRequest):
         connect_timeout: object = None,
         pool_timeout: object = None,
     ) -> tuple[int, bytes]:
-        moves_file = not request_data or request_data.contains_files
-        seconds = FILE_SECONDS if moves_file else READ_SECONDS
-        timeout = aiohttp.ClientTimeout(
-            total=read_timeout if isinstance(read_timeout, int | float) else seconds,
-            sock_connect=10,
-        )
+        """Returns the response's status and body. A request without data is a download."""
+        if isinstance(read_timeout, int | float):
+            seconds = read_timeout
+        elif not request_data or request_data.contains_files:
+            seconds = FILE_TIMEOUT_SECONDS
+        else:
+            seconds = CALL_TIMEOUT_SECONDS
+        timeout = aiohttp.ClientTimeout(total=seconds, sock_connect=CONNECT_TIMEOUT_SECONDS)
+        body = _encode(request_data) if request_data else None
         try:
-            async with self._session.request(
-                method, url, data=_body(request_data) if request_data else None, timeout=timeout
-            ) as response:
+            async with self._session.request(method, url, data=body, timeout=timeout) as response:
                 return response.status, await response.read()
-        # Their messages quote the URL, which holds the token.
+        # aiohttp's errors are not passed on, because they quote the URL, which holds the token.
         except TimeoutError:
             raise TimedOut from None
         except aiohttp.ClientError as error:
             raise NetworkError(type(error).__name__) from None
 
 
-def _body(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:
+def _encode(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:
     if not data.contains_files:
         # yarl encodes a form in C, and aiohttp in Python.
         encoded = yarl.URL.build(query=data.json_parameters).raw_query_string.encode()
         return aiohttp.BytesPayload(encoded, content_type="application/x-www-form-urlencoded")
     form = aiohttp.FormData(data.json_parameters)
-    for field, (name, content, kind) in data.multipart_data.items():
-        form.add_field(field, content, filename=name, content_type=kind)
+    for field, (filename, content, content_type) in data.multipart_data.items():
+        form.add_field(field, content, filename=filename, content_type=content_type)
     return form

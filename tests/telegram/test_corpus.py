@@ -143,7 +143,7 @@ async def test_stats_come_as_a_picture(world):
     sent = await (await with_pick(person)).ask("/stats")
 
     assert sent.file[1].startswith(b"\x89PNG")
-    assert "Phrases: 1" in sent.text
+    assert sent.text.startswith("1 phrase, 1 pick\n")
 
 
 async def test_forget_asks_first_and_then_leaves_no_text_in_the_files(world):

@@ -10,7 +10,7 @@ from contextlib import closing
 import aiohttp
 import pytest
 
-from bot.telegram.inbox import CAPACITY_PER_SENDER, GIVE_UP_AFTER
+from bot.telegram.inbox.queue import CAPACITY_PER_SENDER, GIVE_UP_AFTER_ATTEMPTS
 from tests.fakes.crashing import survive_kills
 from tests.fakes.people import Process
 from tests.fakes.telegram import Refusal
@@ -82,7 +82,7 @@ async def test_an_update_that_outlived_many_restarts_is_given_up(launch):
     with opened(world) as db:
         db.execute(
             "INSERT INTO updates (id, received, attempts, body) VALUES (?, ?, ?, ?)",
-            (update["update_id"], time.time(), GIVE_UP_AFTER, json.dumps(update)),
+            (update["update_id"], time.time(), GIVE_UP_AFTER_ATTEMPTS, json.dumps(update)),
         )
 
     await world.bot.start()

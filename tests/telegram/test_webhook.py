@@ -12,7 +12,7 @@ import aiohttp
 import pytest
 import pytest_asyncio
 
-from bot.telegram.receiving import SECRET_HEADER
+from bot.telegram.inbox.webhook import SECRET_HEADER
 from tests.fakes.world import ENGINES, INVOICE, free_port
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")

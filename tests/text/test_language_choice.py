@@ -18,7 +18,7 @@ from bot.text import language_choice
     ],
 )
 def test_languages_as_people_type_them(typed, tags):
-    assert language_choice.typed(typed) == tags
+    assert language_choice.parse_list(typed) == tags
 
 
 def test_one_language_joins_the_chats_first_but_not_its_own_variant():
@@ -27,7 +27,7 @@ def test_one_language_joins_the_chats_first_but_not_its_own_variant():
 
 
 def test_a_terms_languages_are_told_from_both_its_sides():
-    assert language_choice.sides("Vorgang", "ticket", ("en", "de")) == ("de", "en")
+    assert language_choice.guess_pair("Vorgang", "ticket", ("en", "de")) == ("de", "en")
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_first_word_is_a_language_only_where_it_can_be_nothing_else(typed, tar
 
 
 def test_a_misspelt_target_is_an_error_and_a_sentence_is_none():
-    assert language_choice.target_named("to French") == "fr"
-    assert language_choice.target_named("fr Good morning") is None
+    assert language_choice.parse_target("to French") == "fr"
+    assert language_choice.parse_target("fr Good morning") is None
     with pytest.raises(StarlingError, match="frensh"):
-        language_choice.target_named("frensh")
+        language_choice.parse_target("frensh")

@@ -1,1 +1,1 @@
-"""The SQL for Telegram's updates, and for the bot's replies and prompts."""
+"""The tables of the Telegram front end. No other part of it uses the database."""

@@ -1,54 +1,79 @@
-"""Telegram's updates, from their arrival until they are dealt with."""
+"""Keeps Telegram's updates from their arrival until they have been handled."""
 
 import json
 import time
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.storage.database import Connection
+from bot.storage.database import Connection, Database
 
-Raw = dict[str, Any]
+# An update as Telegram sent it: JSON that has not been validated.
+RawUpdate = dict[str, Any]
 
-# Telegram redelivers for a day, and may reuse an id after an idle week.
-REMEMBERED_SECONDS = 2 * 24 * 3600
+# Telegram redelivers an update for a day, and may reuse its id after an idle week.
+IDS_KEPT_SECONDS = 2 * 24 * 3600
+EXPIRY_BATCH = 500
 
 
-def add(db: Connection, updates: Iterable[Raw]) -> list[Raw]:
-    """Returns those that were new."""
+class UnfinishedUpdate(NamedTuple):
+    """An update that was stored, but not finished before the bot stopped."""
+
+    update: RawUpdate
+    attempts: int  # the number of restarts after which it was tried
+
+
+class UpdateStore:
+    """The unfinished updates, and the ids of finished ones, by which a redelivery is known."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, updates: Iterable[RawUpdate]) -> list[RawUpdate]:
+        """Stores the updates, and returns those that are not redeliveries."""
+
+        def insert_all(db: Connection) -> list[RawUpdate]:
+            return [update for update in updates if _insert_if_new(db, update)]
+
+        return await self._database.write(insert_all)
+
+    async def unfinished(self) -> list[UnfinishedUpdate]:
+        """Returns the unfinished updates in the order of their arrival."""
+        query = "SELECT body, attempts FROM updates WHERE body IS NOT NULL ORDER BY arrival"
+        rows = await self._database.read(lambda db: db.execute(query).fetchall())
+        return [UnfinishedUpdate(json.loads(body), attempts) for body, attempts in rows]
+
+    async def count_attempt(self, update_id: int) -> None:
+        change = "UPDATE updates SET attempts = attempts + 1 WHERE id = ?"
+        await self._database.write(lambda db: db.execute(change, (update_id,)).rowcount)
+
+    async def finish(self, update_id: int) -> None:
+        """Deletes the update's content, and keeps its id."""
+        change = "UPDATE updates SET body = NULL WHERE id = ?"
+        await self._database.write(lambda db: db.execute(change, (update_id,)).rowcount)
+
+    async def delete_expired(self) -> None:
+        while await self._database.write(_delete_expired_batch):
+            pass
+
+
+def _insert_if_new(db: Connection, update: RawUpdate) -> bool:
     now = time.time()
-    return [
-        update
-        for update in updates
-        if db.execute(
-            """
-            INSERT INTO updates (id, received, body) VALUES (?, ?, ?)
-            ON CONFLICT (id) DO UPDATE SET received = excluded.received, body = excluded.body
-            WHERE body IS NULL AND received < ?
-            """,
-            (update["update_id"], now, json.dumps(update), now - REMEMBERED_SECONDS),
-        ).rowcount
-    ]
+    cursor = db.execute(
+        """
+        INSERT INTO updates (id, received, body) VALUES (?, ?, ?)
+        ON CONFLICT (id) DO UPDATE SET received = excluded.received, body = excluded.body
+        WHERE body IS NULL AND received < ?
+        """,
+        (update["update_id"], now, json.dumps(update), now - IDS_KEPT_SECONDS),
+    )
+    return cursor.rowcount > 0
 
 
-def unfinished(db: Connection) -> list[tuple[Raw, int]]:
-    """Each with the number of restarts after which it was tried."""
-    rows = db.execute("SELECT body, attempts FROM updates WHERE body IS NOT NULL ORDER BY arrival")
-    return [(json.loads(body), attempts) for body, attempts in rows]
-
-
-def count_attempt(db: Connection, update: int) -> None:
-    db.execute("UPDATE updates SET attempts = attempts + 1 WHERE id = ?", (update,))
-
-
-def finish(db: Connection, update: int) -> None:
-    db.execute("UPDATE updates SET body = NULL WHERE id = ?", (update,))
-
-
-def expire(db: Connection, now: float, limit: int) -> int:
+def _delete_expired_batch(db: Connection) -> int:
     return db.execute(
         """
         DELETE FROM updates WHERE received < ? AND arrival IN
         (SELECT arrival FROM updates WHERE body IS NULL ORDER BY arrival LIMIT ?)
         """,
-        (now - REMEMBERED_SECONDS, limit),
+        (time.time() - IDS_KEPT_SECONDS, EXPIRY_BATCH),
     ).rowcount

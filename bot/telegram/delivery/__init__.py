@@ -1,0 +1,1 @@
+"""Renders what the bot says, and gets it to Telegram within Telegram's limits."""

@@ -1,0 +1,48 @@
+"""The Why? button, which gives each row's reasons and translates the row back."""
+
+from bot.errors import StarlingError
+from bot.notes import Note
+from bot.records import Offer
+from bot.telegram import permissions
+from bot.telegram.delivery import rendering, replies
+from bot.telegram.delivery.markup import Paragraph, italic, spoiler
+from bot.telegram.handlers import picks
+from bot.telegram.turn import Turn
+
+
+async def explain(turn: Turn, offer_id: str) -> None:
+    offer = await picks.get_offer(turn, offer_id)
+    await permissions.require_consent(turn, offer.user)
+    await turn.acknowledge()
+    # Otherwise the next tap would wait for the back-translations.
+    turn.app.background.start(_send_explanation(turn, offer))
+
+
+async def close(turn: Turn) -> None:
+    """Deletes the explanation."""
+    if turn.message:
+        await turn.destination.delete(turn.message.id)
+
+
+async def _send_explanation(turn: Turn, offer: Offer) -> None:
+    try:
+        back_translations = await turn.service.back_translate(turn.chat, offer, sender=turn.sender)
+    except StarlingError as error:
+        await turn.show_error(error.note)
+        return
+    reply = await replies.for_offer(turn, offer)
+    style = spoiler if reply.spoiler else italic
+    paragraphs: list[Paragraph] = []
+    rows = zip(offer.rows, back_translations, strict=True)
+    for place, (row, back_translation) in enumerate(rows, 1):
+        reasons = "".join(f"\n• {turn.localise(reason)}" for reason in row.reasons)
+        problems = rendering.problem_lines(turn, row)
+        back_line = style(f"\n↩ {back_translation}") if back_translation else ""
+        paragraphs.append([f"{place}. {row.credit}", *problems, reasons, back_line])
+
+    source = turn.language_name(offer.request.pair.source)
+    if any(back_translations):
+        legend = Note("↩ is the row translated back into {language}.", language=source)
+    else:
+        legend = Note("No engine could translate these back into {language}.", language=source)
+    await turn.say(*paragraphs, legend, keyboard=[[turn.button(Note("Close"), "close")]])
