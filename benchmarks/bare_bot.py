@@ -1,4 +1,7 @@
-"""The yardstick: python-telegram-bot and httpx as they come, with no ranking and no storage."""
+"""The simplest bot that asks five engines, which `benchmarks.load` compares Starling with.
+
+It uses python-telegram-bot and httpx with their defaults, and neither ranks nor stores anything.
+"""
 
 import asyncio
 import os
@@ -14,13 +17,15 @@ def setting(name):
 
 
 async def post(engine, path, body, headers=None):
-    return (await client.post(setting(f"{engine}_URL") + path, json=body, headers=headers)).json()
+    response = await client.post(setting(f"{engine}_URL") + path, json=body, headers=headers)
+    return response.json()
 
 
 async def deepl(text):
     body = {"text": [text], "source_lang": "EN", "target_lang": "DE"}
     headers = {"Authorization": f"DeepL-Auth-Key {setting('DEEPL_KEY')}"}
-    return (await post("DEEPL", "/v2/translate", body, headers))["translations"][0]["text"]
+    answer = await post("DEEPL", "/v2/translate", body, headers)
+    return answer["translations"][0]["text"]
 
 
 async def google(text):
@@ -33,17 +38,19 @@ async def google(text):
 async def azure(text):
     headers = {"Ocp-Apim-Subscription-Key": setting("AZURE_KEY")}
     path = "/translate?api-version=3.0&from=en&to=de"
-    return (await post("AZURE", path, [{"Text": text}], headers))[0]["translations"][0]["text"]
+    answer = await post("AZURE", path, [{"Text": text}], headers)
+    return answer[0]["translations"][0]["text"]
 
 
 async def libretranslate(text):
     body = {"q": [text], "source": "en", "target": "de", "api_key": setting("LIBRETRANSLATE_KEY")}
-    return (await post("LIBRETRANSLATE", "/translate", body))["translatedText"][0]
+    answer = await post("LIBRETRANSLATE", "/translate", body)
+    return answer["translatedText"][0]
 
 
 async def llm(text):
-    order = {"role": "system", "content": "Translate from English into German."}
-    body = {"model": setting("LLM_MODEL"), "messages": [order, {"role": "user", "content": text}]}
+    system = {"role": "system", "content": "Translate from English into German."}
+    body = {"model": setting("LLM_MODEL"), "messages": [system, {"role": "user", "content": text}]}
     headers = {"Authorization": f"Bearer {setting('LLM_KEY')}"}
     answer = await post("LLM", "/chat/completions", body, headers)
     return answer["choices"][0]["message"]["content"]

@@ -3,8 +3,8 @@
 python -m benchmarks.crashes [KILLS]
 """
 
+import argparse
 import asyncio
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,4 +19,6 @@ async def main(kills):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 100))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kills", type=int, nargs="?", default=100)
+    asyncio.run(main(parser.parse_args().kills))

@@ -21,17 +21,21 @@ TIMES = {
     "as soon as possible": ["so bald wie möglich", "möglichst bald", "schnellstmöglich"],
     "next week": ["nächste Woche", "in der nächsten Woche"],
 }
+ORDER_WORDS = ["Bestellung", "Auftrag"]
+VERBS = ["schicken", "senden"]
 
 
 def messages(engines):
-    """Endless pairs of a text and each engine's translation of it."""
+    """Yields a text and its translation by each engine's name, without end."""
     chance = random.Random(0)
     for number in itertools.count(10_000):
-        opening, thing, time = (chance.choice(list(part)) for part in (OPENINGS, THINGS, TIMES))
-        answers = {
-            engine: f"{chance.choice(OPENINGS[opening])} {chance.choice(THINGS[thing])} für "
-            f"{chance.choice(['Bestellung', 'Auftrag'])} {number} {chance.choice(TIMES[time])} "
-            f"{chance.choice(['schicken', 'senden'])}?"
-            for engine in engines
-        }
+        opening = chance.choice(list(OPENINGS))
+        thing = chance.choice(list(THINGS))
+        time = chance.choice(list(TIMES))
+        # The ways to say each part of the German sentence.
+        slots = [OPENINGS[opening], THINGS[thing], ORDER_WORDS, TIMES[time], VERBS]
+        answers = {}
+        for engine in engines:
+            start, what, order, when, verb = map(chance.choice, slots)
+            answers[engine] = f"{start} {what} für {order} {number} {when} {verb}?"
         yield f"{opening} {thing} for order {number} {time}?", answers

@@ -4,65 +4,79 @@ import asyncio
 import itertools
 import random
 import signal
-import sqlite3
 from collections import Counter
-from contextlib import closing
 from typing import NamedTuple
+
+SHARE_TAPPED = 0.3
 
 
 class Outcome(NamedTuple):
+    """What became of the messages and the confirmed picks."""
+
     messages: int
     unanswered: int
-    doubled: int
+    answered_twice: int
     picks: int
     lost_picks: int
-    integrity: str
+    integrity: str  # the result of SQLite's integrity check
 
 
 async def survive_kills(world, kills, chats):
-    chance, numbers, telegram = random.Random(0), itertools.count(1000), world.telegram
-    world.reword({"Your order": "Ihre Bestellung", "has been shipped": "wurde verschickt"})
+    """Starts and kills the bot `kills` times, lets it catch up, and returns the `Outcome`."""
+    chance = random.Random(0)
+    order_numbers = itertools.count(1000)
+    telegram = world.telegram
+    world.translate_by_replacing(
+        {"Your order": "Ihre Bestellung", "has been shipped": "wurde verschickt"}
+    )
     people = [world.person() for _ in range(chats)]
-    written, tapped = {}, {}
+    written = set()
+    source_by_tap = {}
 
-    async def converse(person):
+    async def write_and_maybe_tap(person):
+        source = f"Your order {next(order_numbers)} has been shipped"
+        message = person.write(source)["message_id"]
+        written.add(message)
+        reply = await telegram.until(lambda: _latest_reply(person, message), timeout=None)
+        if chance.random() < SHARE_TAPPED:
+            source_by_tap[person.press(reply, reply.buttons["Use 1"])] = source
+
+    async def keep_talking(person):
         while True:
-            source = f"Your order {next(numbers)} has been shipped"
-            message = person.write(source)["message_id"]
-            written[message] = source
-            sent = await telegram.until(
-                lambda message=message: next(
-                    (sent for sent in reversed(person.received) if sent.quoted == message), None
-                ),
-                timeout=None,
-            )
-            if chance.random() < 0.3:
-                tapped[person.press(sent, sent.buttons["Use 1"])] = source
+            await write_and_maybe_tap(person)
 
-    talking = [asyncio.create_task(converse(person)) for person in people]
+    conversations = [asyncio.create_task(keep_talking(person)) for person in people]
     for _ in range(kills):
         await world.bot.start()
         await asyncio.sleep(chance.uniform(0.05, 1))
         await world.bot.stop(signal.SIGKILL)
-    for task in talking:
-        task.cancel()
+    for conversation in conversations:
+        conversation.cancel()
     await world.bot.start()
     for person in people:
         await person.settle()
     await world.bot.stop()
 
-    answers = Counter(s.quoted for p in people for s in p.received if s.buttons)
-    saved = [
-        text for q, text in tapped.items() if telegram.answers.get(q, {}).get("text") == "Saved"
+    reply_counts = Counter()
+    for person in people:
+        reply_counts.update(sent.quoted for sent in person.received if sent.buttons)
+    confirmed = [
+        source
+        for tap, source in source_by_tap.items()
+        if telegram.answers.get(tap, {}).get("text") == "Saved"
     ]
-    with closing(sqlite3.connect(world.bot.folder / "data/starling.sqlite3")) as db:
+    with world.open_database() as db:
         stored = {source for (source,) in db.execute("SELECT source FROM phrases")}
         [integrity] = db.execute("PRAGMA integrity_check").fetchone()
     return Outcome(
         messages=len(written),
-        unanswered=len(written.keys() - answers.keys()),
-        doubled=sum(count - 1 for count in answers.values()),
-        picks=len(saved),
-        lost_picks=len(set(saved) - stored),
+        unanswered=len(written - reply_counts.keys()),
+        answered_twice=sum(count - 1 for count in reply_counts.values()),
+        picks=len(confirmed),
+        lost_picks=len(set(confirmed) - stored),
         integrity=integrity,
     )
+
+
+def _latest_reply(person, message):
+    return next((sent for sent in reversed(person.received) if sent.quoted == message), None)

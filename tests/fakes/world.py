@@ -1,36 +1,47 @@
-"""The real bot in a fake world."""
+"""Runs the real bot between a fake Telegram and five fake engines."""
 
 import itertools
 import re
 import signal
 import socket
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 
 from tests.fakes.engines import FakeEngines
-from tests.fakes.people import Person, Process, isolated
+from tests.fakes.people import BotProcess, Person, isolated
 from tests.fakes.telegram import FakeTelegram
 
 OPERATOR = 1
 ENGINES = ("deepl", "google", "azure", "libretranslate", "llm")
+
+# The message that most tests send, and the three rows that it gets, best first.
 INVOICE = "Could you please send me the invoice today?"
 FORMAL = "Könnten Sie mir bitte heute die Rechnung schicken?"
 PLAIN = "Können Sie mir bitte heute die Rechnung senden?"
 CASUAL = "Magst du mir heute noch die Faktura rüberschicken?"
-USUAL = {"deepl": FORMAL, "google": FORMAL, "llm": FORMAL, "azure": PLAIN, "libretranslate": CASUAL}
+INVOICE_ANSWERS = {
+    "deepl": FORMAL,
+    "google": FORMAL,
+    "llm": FORMAL,
+    "azure": PLAIN,
+    "libretranslate": CASUAL,
+}
 
+FIRST_SUPERGROUP_ID = -1_000_000_000_000
 _ids = itertools.count(100)
 
 
 @dataclass
 class World:
-    """A running bot between a fake Telegram and five fake engines."""
+    """The bot's process and the fake servers around it."""
 
     telegram: FakeTelegram
     engines: FakeEngines
-    bot: Process
+    bot: BotProcess
 
     def person(self, **fields):
+        """Returns someone whom the bot has never seen."""
         return Person(self.telegram, next(_ids), **fields)
 
     @property
@@ -38,36 +49,50 @@ class World:
         return Person(self.telegram, OPERATOR)
 
     def group(self):
-        """Its admin and a member."""
-        group = -1000000000000 - next(_ids)
-        admin, member = (self.person(group=group, name=name) for name in ("Admin", "Member"))
+        """Returns the admin and a member of a new group."""
+        group = FIRST_SUPERGROUP_ID - next(_ids)
+        admin = self.person(group=group, name="Admin")
+        member = self.person(group=group, name="Member")
         self.telegram.admins.add((group, admin.user["id"]))
         return admin, member
 
-    def teach(self, source, answers):
-        """What the engines say to `source`: one text for all, or one for each."""
+    def set_answers(self, source, answers):
+        """Sets the engines' translation of `source`: one text for all, or a text by engine."""
         for name in ENGINES:
             answer = answers if isinstance(answers, str) else answers[name]
-            before = self.engines[name].translate
-            self.engines[name].translate = lambda text, *pair, answer=answer, before=before: (
-                answer if text == source else before(text, *pair)
-            )
+            engine = self.engines[name]
+            engine.translate = _with_answer(engine.translate, source, answer)
 
-    def reword(self, replacements):
-        """Has every engine translate by replacing phrases, which leaves masked spans in place."""
+    def translate_by_replacing(self, replacements):
+        """Has every engine translate by replacing phrases, which leaves markers in place."""
         pattern = re.compile("|".join(map(re.escape, replacements)))
-        for name in ENGINES:
-            self.engines[name].translate = lambda text, *_: pattern.sub(
-                lambda found: replacements[found[0]], text
-            )
 
-    def requests(self):
+        def translate(text, *_):
+            return pattern.sub(lambda match: replacements[match[0]], text)
+
+        for name in ENGINES:
+            self.engines[name].translate = translate
+
+    def delay_engines(self, seconds):
+        for name in ENGINES:
+            self.engines[name].delay = seconds
+
+    def engine_request_count(self):
         return sum(len(self.engines[name].requests) for name in ENGINES)
+
+    def open_database(self):
+        """Returns a context manager for a connection of the test's own to the bot's database."""
+        path = self.bot.folder / "data/starling.sqlite3"
+        return closing(sqlite3.connect(path, isolation_level=None))
 
 
 @asynccontextmanager
 async def running(folder, *, start=True, flood_limits=False, **variables):
-    """Public, English and German, and with no send limit, unless `variables` say otherwise."""
+    """Yields a `World` whose bot is public, for English and German, and without a send limit.
+
+    `variables` override those settings. Afterwards it checks that the bot made no invalid request,
+    and logged no stack trace and no Python warning.
+    """
     async with FakeTelegram(flood_limits) as telegram, FakeEngines() as engines:
         environment = isolated(folder) | telegram.environment() | engines.environment(*ENGINES)
         environment |= {
@@ -76,8 +101,8 @@ async def running(folder, *, start=True, flood_limits=False, **variables):
             "STARLING_LANGUAGES": "en,de",
             "STARLING_SEND_RATE": "100000",
         }
-        world = World(telegram, engines, Process(environment | variables, folder))
-        world.teach(INVOICE, USUAL)
+        world = World(telegram, engines, BotProcess(environment | variables, folder))
+        world.set_answers(INVOICE, INVOICE_ANSWERS)
         try:
             if start:
                 await world.bot.start()
@@ -85,10 +110,16 @@ async def running(folder, *, start=True, flood_limits=False, **variables):
         finally:
             if world.bot.process:
                 await world.bot.stop(signal.SIGKILL)
-        assert not telegram.faults
-        assert "Traceback" not in world.bot.log and "  File " not in world.bot.log, world.bot.log
+        assert not telegram.invalid_requests
+        assert not re.search("Traceback|  File |Warning: ", world.bot.log), world.bot.log
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+        _, port = server.getsockname()
+        return port
+
+
+def _with_answer(translate, source, answer):
+    """Returns a function like `translate` that has a fixed answer for one source text."""
+    return lambda text, *pair: answer if text == source else translate(text, *pair)

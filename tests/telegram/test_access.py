@@ -5,31 +5,32 @@ import pytest
 
 from tests.fakes.engines import KEY
 from tests.fakes.people import Person
-from tests.fakes.telegram import TOKEN, Refusal
+from tests.fakes.telegram import TOKEN
+from tests.fakes.telegram_limits import Refusal
 from tests.fakes.world import ENGINES, FORMAL, INVOICE, OPERATOR
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def test_a_stranger_reaches_no_engine_until_allowed_and_none_once_denied(launch):
+async def test_an_outsider_reaches_no_engine_until_allowed_and_none_once_denied(launch):
     world = await launch(STARLING_ACCESS="")
-    stranger = world.person()
-    own_id = stranger.user["id"]
+    outsider = world.person()
+    own_id = outsider.user["id"]
 
-    assert (await stranger.ask(INVOICE)).styled("code") == [f"/allow {own_id}"]
-    assert "private" in (await stranger.ask(f"/allow {own_id}")).text
-    query = stranger.type_inline(INVOICE)
+    assert (await outsider.ask(INVOICE)).styled("code") == [f"/allow {own_id}"]
+    assert "private" in (await outsider.ask(f"/allow {own_id}")).text
+    query = outsider.type_inline(INVOICE)
     assert (await world.telegram.until(lambda: world.telegram.answers.get(query)))["results"] == []
-    assert world.requests() == 0
+    assert world.engine_request_count() == 0
 
     await world.operator.ask(f"/allow {own_id}")
-    sent = await stranger.translate(INVOICE)
+    sent = await outsider.translate(INVOICE)
     assert sent.first_row == FORMAL
-    assert "operator" in (await stranger.ask("/allow 5")).text
+    assert "operator" in (await outsider.ask("/allow 5")).text
 
     await world.operator.ask(f"/deny {own_id}")
-    assert "private" in (await stranger.ask(INVOICE)).text
-    assert "private" in await stranger.tap(sent, "Use 1")
+    assert "private" in (await outsider.ask(INVOICE)).text
+    assert "private" in await outsider.tap(sent, "Use 1")
 
 
 async def test_a_group_is_served_once_the_operator_allows_it(launch):
@@ -44,9 +45,9 @@ async def test_a_group_is_served_once_the_operator_allows_it(launch):
     assert "private" in (await Person(world.telegram, member.user["id"]).ask(INVOICE)).text
 
 
-async def test_the_consoles_link_makes_one_operator_for_good(launch):
+async def test_the_invitation_link_makes_one_permanent_operator(launch):
     world = await launch(STARLING_ACCESS="", STARLING_ADMINS="")
-    await world.bot.logged("?start=")
+    await world.bot.wait_for_log("?start=")
     secret = re.search(r"https://t\.me/starling_bot\?start=(\S+)", world.bot.log)[1]
     first, second = world.person(), world.person()
 
@@ -101,6 +102,6 @@ async def test_a_debug_log_holds_no_token_key_or_text_when_everything_fails(laun
 
     world.telegram.refuse = refuse
     world.person().write(INVOICE)
-    await world.bot.logged("not delivered")
+    await world.bot.wait_for_log("not delivered")
 
     assert not any(s in world.bot.log for s in (TOKEN.split(":")[1], KEY, "invoice", "Rechnung"))

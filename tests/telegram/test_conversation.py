@@ -1,5 +1,3 @@
-import sqlite3
-
 import pytest
 
 from tests.fakes.world import CASUAL, ENGINES, FORMAL, INVOICE, PLAIN
@@ -18,7 +16,7 @@ async def test_engines_with_one_wording_share_a_starred_row(world):
     assert list(sent.buttons) == ["Use 1", "Use 2", "Use 3", "Why?", "Edit", "⇄"]
 
 
-async def test_use_leaves_the_text_alone_to_copy_and_puts_it_first_next_time(world):
+async def test_use_shows_only_the_picked_text_and_puts_it_first_next_time(world):
     person = world.person()
     sent = await person.translate(INVOICE)
 
@@ -33,7 +31,7 @@ async def test_the_latest_pick_beats_five_older_ones(world):
     person = world.person()
     for text in [PLAIN] * 5 + [CASUAL]:
         sent = await person.translate(INVOICE)
-        await person.tap(sent, sent.use(text))
+        await person.tap(sent, sent.use_label(text))
 
     assert (await person.translate(INVOICE)).first_row == CASUAL
 
@@ -91,7 +89,7 @@ async def test_a_long_row_is_stored_once_when_tapped_twice_after_a_restart(launc
         "Мы получили вашу посылку на складе и в самое ближайшее время проверим её содержимое. " * 2
     )
     source, row = source + "Thank you for waiting.", row + "Благодарим вас за ваше ожидание."
-    world.teach(source, row)
+    world.set_answers(source, row)
     person = world.person()
     sent = await person.translate(source)
     button = sent.buttons["Use 1"]
@@ -136,9 +134,8 @@ async def test_a_reply_to_an_expired_prompt_is_translated(world):
     person = world.person()
     await person.tap(await person.translate(INVOICE), "Edit")
     prompt = person.received[-1]
-    with sqlite3.connect(world.bot.folder / "data/starling.sqlite3") as db:
+    with world.open_database() as db:
         db.execute("UPDATE prompts SET created = created - 3600")
-    db.close()
 
     notice = await person.ask("Good night", reply_to_message=world.telegram.as_json(prompt))
     await person.settle()
@@ -167,7 +164,7 @@ async def test_a_third_language_goes_to_the_first(world):
 
 async def test_markup_in_a_message_stays_text(world):
     person, row = world.person(), "Benenne my_file um, wenn a<b & 2*3 [x </code>"
-    world.teach("Rename my_file if a<b & 2*3 [x </code>", row)
+    world.set_answers("Rename my_file if a<b & 2*3 [x </code>", row)
     sent = await person.translate("Rename my_file if a<b & 2*3 [x </code>")
     assert sent.first_row == row
 
@@ -177,7 +174,7 @@ async def test_markup_in_a_message_stays_text(world):
 
 async def test_why_gives_reasons_and_a_back_translation(world):
     person = world.person()
-    world.teach(FORMAL, "Could you send me the bill today, please?")
+    world.set_answers(FORMAL, "Could you send me the bill today, please?")
     await person.tap(await person.translate(INVOICE), "Why?")
 
     [why] = await world.telegram.until(lambda: person.received[1:])
@@ -186,7 +183,7 @@ async def test_why_gives_reasons_and_a_back_translation(world):
     assert "↩ Could you send me the bill today, please?" in why.text
 
 
-async def test_broken_engines_cost_only_their_own_rows(launch):
+async def test_a_working_engines_row_is_shown_while_the_others_fail(launch):
     world = await launch()
     world.engines["deepl"].status = 429
     world.engines["google"].translate = lambda *_: ""
@@ -217,7 +214,7 @@ async def test_late_answers_arrive_in_one_edit_and_an_early_button_keeps_its_tex
     person = world.person()
 
     sent = await person.ask(INVOICE)
-    early = sent.buttons[sent.use(CASUAL)]
+    early = sent.buttons[sent.use_label(CASUAL)]
     assert "Still to come: deepl, google" in sent.text
     await world.telegram.until(lambda: sent.edits)
     assert "deepl, google, llm" in sent.text
@@ -225,7 +222,7 @@ async def test_late_answers_arrive_in_one_edit_and_an_early_button_keeps_its_tex
 
     await person.tap(sent, data=early)
     assert (sent.text, sent.edits) == (CASUAL, 2)
-    assert "deepl" not in (await person.ask("/export jsonl")).file[1].decode()
+    assert "deepl" not in (await person.ask("/export jsonl")).file.content.decode()
 
 
 async def test_a_late_answer_never_replaces_a_pick(launch):
@@ -234,17 +231,17 @@ async def test_a_late_answer_never_replaces_a_pick(launch):
     person = world.person()
     sent = await person.ask(INVOICE)
 
-    await person.tap(sent, sent.use(PLAIN))
+    await person.tap(sent, sent.use_label(PLAIN))
     assert await world.bot.stop() == 0  # which waits for the late answer
 
     assert (sent.text, sent.edits) == (PLAIN, 1)
 
 
-async def test_a_broken_majority_is_not_shown_while_a_sound_answer_may_come(launch):
+async def test_a_majority_with_a_wrong_number_waits_for_a_slow_correct_answer(launch):
     world = await launch()
     source = "Please refund 1,250.50 EUR"
     answers = dict.fromkeys(ENGINES, "Bitte erstatten Sie 1.350,50 EUR")
-    world.teach(source, answers | {"llm": "Bitte erstatten Sie 1.250,50 EUR"})
+    world.set_answers(source, answers | {"llm": "Bitte erstatten Sie 1.250,50 EUR"})
     world.engines["llm"].delay = 1
 
     sent = await world.person().ask(source)
@@ -255,16 +252,16 @@ async def test_a_broken_majority_is_not_shown_while_a_sound_answer_may_come(laun
 
 async def test_an_edited_message_changes_its_reply_and_withdraws_old_buttons(world):
     person = world.person()
-    world.teach("Meet at 5", "Treffen um 5")
-    world.teach("Meet at 7", "Treffen um 7")
+    world.set_answers("Meet at 5", "Treffen um 5")
+    world.set_answers("Meet at 7", "Treffen um 7")
     message = person.write("Meet at 5")
     [sent] = await world.telegram.until(lambda: person.received)
     old = sent.buttons["Use 1"]
 
-    person.rewrite(message, "Meet at 7")
+    person.edit(message, "Meet at 7")
     await world.telegram.until(lambda: "Treffen um 7" in sent.text)
     edits = sent.edits
-    person.rewrite(message, "Meet at 7")
+    person.edit(message, "Meet at 7")
     await person.settle()
 
     assert (person.received, sent.edits) == ([sent], edits)
@@ -277,7 +274,7 @@ async def test_an_edit_is_answered_anew_if_the_reply_was_deleted(world):
     [sent] = await world.telegram.until(lambda: person.received)
     sent.deleted = True
 
-    person.rewrite(message, INVOICE)
+    person.edit(message, INVOICE)
 
     [again] = await world.telegram.until(lambda: person.received)
     assert "Rechnung" in again.text
@@ -314,7 +311,9 @@ async def test_a_text_too_long_for_one_reply_comes_in_parts_and_is_picked_whole(
 
 async def test_code_links_and_mentions_keep_their_formatting(launch):
     world = await launch()
-    world.reword({"Run": "Starte", "and read": "und lies", "the manual": "das Handbuch"})
+    world.translate_by_replacing(
+        {"Run": "Starte", "and read": "und lies", "the manual": "das Handbuch"}
+    )
     entities = [
         {"type": "code", "offset": 7, "length": 8},
         {"type": "text_link", "offset": 25, "length": 10, "url": "https://example.org/?a=1&b=2"},
@@ -351,8 +350,7 @@ async def test_replies_keep_their_order_when_the_first_is_slow(launch):
     world = await launch()
     person = world.person()
     await person.translate(INVOICE)  # cached from now on
-    for name in ENGINES:
-        world.engines[name].delay = 0.5
+    world.delay_engines(0.5)
 
     written = [person.write(text)["message_id"] for text in ("Where is my parcel?", INVOICE)]
     await person.settle()
@@ -360,14 +358,14 @@ async def test_replies_keep_their_order_when_the_first_is_slow(launch):
     assert [sent.quoted for sent in person.received[1:]] == written
 
 
-async def test_a_user_past_the_daily_allowance_reaches_no_engine(launch):
+async def test_a_user_over_the_daily_limit_reaches_no_engine(launch):
     world = await launch(STARLING_FAIR_USE="60")
     person = world.person()
     await person.translate(INVOICE)
-    asked = world.requests()
+    asked = world.engine_request_count()
 
     assert "limit of 60 characters" in (await person.ask("And where is my parcel now?")).text
-    assert world.requests() == asked
+    assert world.engine_request_count() == asked
     for _ in range(2):
         assert (await world.operator.translate(INVOICE)).first_row == FORMAL
 
@@ -378,9 +376,7 @@ async def test_editing_ones_own_wording_corrects_the_pick(world):
     await person.tap(sent, "Edit")
     prompt = world.telegram.as_json(person.received[-1])
 
-    person.rewrite(
-        person.write("Die Rechnug, bitte", reply_to_message=prompt), "Die Rechnung, bitte"
-    )
+    person.edit(person.write("Die Rechnug, bitte", reply_to_message=prompt), "Die Rechnung, bitte")
     await person.settle()
 
     assert sent.text == "Die Rechnung, bitte"

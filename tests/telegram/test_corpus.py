@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.fakes.people import Person
-from tests.fakes.world import CASUAL, ENGINES, FORMAL, INVOICE, OPERATOR
+from tests.fakes.world import CASUAL, FORMAL, INVOICE, OPERATOR
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -15,7 +15,7 @@ async def with_pick(person):
     sent = await person.translate(INVOICE)
     if "More" in sent.buttons:
         await person.tap(sent, "More")
-    await person.tap(sent, sent.use(CASUAL))
+    await person.tap(sent, sent.use_label(CASUAL))
     return person
 
 
@@ -54,7 +54,7 @@ async def test_a_groups_export_goes_in_private_to_those_who_are_admins_then(laun
     assert "admins" in (await member_alone.ask(f"/start {start}")).text
     formats = await admin_alone.ask(f"/start {start}")
     await admin_alone.tap(formats, "CSV")
-    assert CASUAL in admin_alone.received[-1].file[1].decode()
+    assert CASUAL in admin_alone.received[-1].file.content.decode()
 
     world.telegram.admins.clear()
     assert "admins" in await admin_alone.tap(formats, "TMX")
@@ -73,8 +73,10 @@ async def test_only_the_operator_exports_other_chats_and_only_in_private(world):
             assert str(chat) not in sent.text
 
     assert f"{chat} Member · 1" in (await world.operator.ask("/corpora")).text
-    assert CASUAL in (await world.operator.ask(f"/export {chat}")).file[1].decode()
-    archive = zipfile.ZipFile(io.BytesIO((await world.operator.ask("/export all tmx")).file[1]))
+    assert CASUAL in (await world.operator.ask(f"/export {chat}")).file.content.decode()
+    archive = zipfile.ZipFile(
+        io.BytesIO((await world.operator.ask("/export all tmx")).file.content)
+    )
     [own] = [name for name in archive.namelist() if f"_{chat}_" in name]
     assert CASUAL in archive.read(own).decode()
 
@@ -142,13 +144,13 @@ async def test_stats_come_as_a_picture(world):
 
     sent = await (await with_pick(person)).ask("/stats")
 
-    assert sent.file[1].startswith(b"\x89PNG")
+    assert sent.file.content.startswith(b"\x89PNG")
     assert sent.text.startswith("1 phrase, 1 pick\n")
 
 
 async def test_forget_asks_first_and_then_leaves_no_text_in_the_files(world):
     person, source, row = world.person(), "The zebra is purple", "Das Zebra ist purpurrot"
-    world.teach(source, row)
+    world.set_answers(source, row)
     await person.tap(await person.translate(source), "Use 1")
     await person.tap(await person.ask("/forget"), "Cancel")
     assert b"purpurrot" in stored_bytes(world)
@@ -159,9 +161,9 @@ async def test_forget_asks_first_and_then_leaves_no_text_in_the_files(world):
     assert question.text == "Erased."
     assert b"purpurrot" not in stored_bytes(world)
     assert b"purple" not in stored_bytes(world)
-    asked = world.requests()
+    asked = world.engine_request_count()
     await person.translate(source)
-    assert world.requests() > asked
+    assert world.engine_request_count() > asked
 
 
 async def test_a_member_erases_only_their_own_picks(world):
@@ -169,7 +171,7 @@ async def test_a_member_erases_only_their_own_picks(world):
     await with_pick(member)
     sent = await admin.ask(INVOICE)
     await admin.tap(sent, "More")
-    await admin.tap(sent, sent.use(FORMAL))
+    await admin.tap(sent, sent.use_label(FORMAL))
     question = await member.ask("/forget")
 
     assert "yourself" in await admin.tap(question, "Erase mine")
@@ -181,8 +183,8 @@ async def test_a_member_erases_only_their_own_picks(world):
 
 async def test_a_learned_rule_is_offered_listed_and_deleted(world):
     person, old, new = world.person(), "Your order 4711 has shipped", "Your order 5090 has shipped"
-    world.teach(old, "Ihre Bestellung 4711 wurde versandt")
-    world.teach(new, "Ihre Bestellung 5090 wurde versandt")
+    world.set_answers(old, "Ihre Bestellung 4711 wurde versandt")
+    world.set_answers(new, "Ihre Bestellung 5090 wurde versandt")
     await person.tap(await person.translate(old), "Edit")
     prompt = world.telegram.as_json(person.received[-1])
     await person.ask("Dein Auftrag 4711 ist unterwegs", reply_to_message=prompt)
@@ -197,7 +199,7 @@ async def test_a_learned_rule_is_offered_listed_and_deleted(world):
     assert "unterwegs" not in (await person.translate(new)).text
 
 
-async def test_the_lexicon_answers_word_a_lone_word_and_the_glossary(world):
+async def test_the_lexicon_serves_the_word_command_one_word_messages_and_suggested_terms(world):
     person = world.person()
     verbs = {"paid": "bezahlt", "lost": "verloren", "sent": "geschickt", "found": "gefunden"}
     verbs |= {"read": "gelesen", "printed": "gedruckt", "checked": "geprüft"}
@@ -219,8 +221,7 @@ async def test_the_lexicon_answers_word_a_lone_word_and_the_glossary(world):
 
 async def test_forget_catches_a_message_that_is_still_being_translated(launch):
     world = await launch()
-    for name in ENGINES:
-        world.engines[name].delay = 0.5
+    world.delay_engines(0.5)
     person = world.person()
     question = await person.ask("/forget")
 

@@ -3,7 +3,8 @@ import time
 import pytest
 
 from tests.fakes.people import Person
-from tests.fakes.telegram import BOT, Refusal
+from tests.fakes.telegram import BOT
+from tests.fakes.telegram_limits import RateLimit, Refusal
 from tests.fakes.world import CASUAL, FORMAL, INVOICE, OPERATOR, PLAIN
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -39,7 +40,7 @@ async def test_a_pick_is_signed_and_only_its_maker_can_undo_it(world):
     sent = await admin.ask(INVOICE)
     await member.tap(sent, "More")
     assert "sender" in await member.tap(sent, "⇄")
-    await member.tap(sent, sent.use(CASUAL))
+    await member.tap(sent, sent.use_label(CASUAL))
 
     assert sent.text == f"{CASUAL}\n✓ Chosen by Member"
     assert "someone else's" in await admin.tap(sent, "Undo")
@@ -52,15 +53,15 @@ async def test_one_members_picks_do_not_overrule_anothers(world):
     for person, text in ((admin, PLAIN), (member, CASUAL), (member, CASUAL)):
         sent = await person.ask(INVOICE)
         await person.tap(sent, "More")
-        await person.tap(sent, sent.use(text))
+        await person.tap(sent, sent.use_label(text))
 
     assert (await admin.ask(INVOICE)).text == PLAIN
     assert (await member.ask(INVOICE)).text == CASUAL
 
 
-async def test_what_has_no_words_gets_no_reply_and_no_engine_call(world):
+async def test_messages_without_words_or_from_bots_get_no_reply_and_no_engine_call(world):
     _, member = world.group()
-    asked = world.requests()
+    asked = world.engine_request_count()
     for text in ("👍🏽", "+1", "https://example.org/a", "/other_bots_command", "/help@other_bot"):
         member.write(text)
     sticker = {"type": "regular", "width": 1, "height": 1, "is_animated": False, "is_video": False}
@@ -70,12 +71,12 @@ async def test_what_has_no_words_gets_no_reply_and_no_engine_call(world):
     await member.settle()
 
     assert member.received == []
-    assert world.requests() == asked
+    assert world.engine_request_count() == asked
 
 
 async def test_a_translation_that_equals_the_message_is_not_sent(world):
     _, member = world.group()
-    world.teach("Hotel Berlin", "Hotel Berlin")
+    world.set_answers("Hotel Berlin", "Hotel Berlin")
     member.write("Hotel Berlin")
     await member.settle()
 
@@ -109,7 +110,7 @@ async def test_only_admins_change_settings_and_anonymous_ones_count(world):
 
 async def test_on_demand_translates_only_what_tr_asks_for(world):
     admin, member = world.group()
-    world.teach("Good morning, friends", "Bonjour, les amis")
+    world.set_answers("Good morning, friends", "Bonjour, les amis")
     await admin.tap(await admin.ask("/settings"), "Only on /tr")
     message = member.write(INVOICE)
     await member.settle()
@@ -142,11 +143,11 @@ async def test_a_group_with_three_languages_gets_one_reply_with_both_others(laun
 async def test_a_member_who_opts_out_reaches_no_engine(world):
     admin, member = world.group()
     await member.ask("/optout")
-    asked = world.requests()
+    asked = world.engine_request_count()
 
     message = member.write("This is nobody's business")
     assert "opted out" in (await admin.ask("/tr", reply_to_message=message)).text
-    assert world.requests() == asked
+    assert world.engine_request_count() == asked
 
     await member.ask("/optin")
     assert (await member.ask(INVOICE)).text == FORMAL
@@ -170,7 +171,7 @@ async def test_corpus_settings_and_access_follow_a_group_to_its_new_id(launch):
     await old.ask("/engines off deepl")
     sent = await old.ask(INVOICE)
     await old.tap(sent, "More")
-    await old.tap(sent, sent.use(CASUAL))
+    await old.tap(sent, sent.use_label(CASUAL))
 
     add_bot(new)
     new.write(migrate_from_chat_id=old.chat["id"])
@@ -186,11 +187,11 @@ async def test_corpus_settings_and_access_follow_a_group_to_its_new_id(launch):
 
 async def test_a_flood_wait_delays_only_its_own_chat_and_keeps_the_order(launch):
     world = await launch(flood_limits=True, STARLING_SEND_RATE="")
-    world.telegram.group_limit = (4, 20)  # Telegram's is 20 in 60 seconds
+    world.telegram.flood_control.group_limit = RateLimit(seconds=4, messages=20)
     (_, member), other = world.group(), world.person()
     written = [member.write(INVOICE)["message_id"] for _ in range(30)]
 
-    await world.telegram.until(lambda: world.telegram.flood_waits)
+    await world.telegram.until(lambda: world.telegram.flood_control.refusals)
     await other.ask(INVOICE)
     assert len(member.received) < 30
     await world.telegram.until(lambda: len(member.received) == 30)
@@ -198,7 +199,7 @@ async def test_a_flood_wait_delays_only_its_own_chat_and_keeps_the_order(launch)
     assert [sent.quoted for sent in member.received] == written
 
 
-async def test_being_blocked_is_an_ordinary_event(world):
+async def test_a_user_who_blocks_the_bot_causes_no_retry_and_affects_nobody_else(world):
     blocker, other = world.person(), world.person()
     refused = []
 
@@ -225,30 +226,30 @@ async def test_a_reaction_brings_back_no_message_that_was_left_out_or_erased(wor
     erased = member.write("This one will be erased")
     await member.settle()
     await member.tap(await member.ask("/forget"), "Erase mine")
-    asked = world.requests()
+    asked = world.engine_request_count()
 
     for message in (left_out, erased):
-        member.rewrite(message, message["text"])
+        member.edit(message, message["text"])
     await member.settle()
 
-    assert world.requests() == asked
+    assert world.engine_request_count() == asked
 
 
 async def test_a_message_without_words_is_translated_once_edited_into_some(world):
     _, member = world.group()
-    member.rewrite(member.write("👍"), INVOICE)
+    member.edit(member.write("👍"), INVOICE)
     await member.settle()
 
     assert [sent.text for sent in member.received] == [FORMAL]
 
 
-async def test_what_tr_translated_stays_its_authors(world):
+async def test_a_message_translated_with_tr_follows_its_authors_edit_opt_out_and_erasure(world):
     admin, member = world.group()
     await admin.tap(await admin.ask("/settings"), "Only on /tr")
     message = member.write("My secret is a giraffe")
     sent = await admin.ask("/tr into German", reply_to_message=message)
 
-    member.rewrite(message, INVOICE)
+    member.edit(message, INVOICE)
     await world.telegram.until(lambda: sent.text == FORMAL)
     await admin.tap(sent, "More")
     await member.ask("/optout")

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from bot.telegram.delivery import formatting, markup, splitting
 from bot.telegram.delivery.markup import Piece
-from tests.fakes.telegram import parse_html
+from tests.fakes.telegram_limits import parse_html
 
 WORDS = st.text(st.sampled_from("ab <>&\"'.\n😀漢"), max_size=12)
 TEXTS = st.builds(lambda word, times: word * times, WORDS, st.sampled_from([1, 1, 30, 900]))

@@ -2,32 +2,19 @@ import asyncio
 import json
 import resource
 import signal
-import sqlite3
 import sys
 import time
-from contextlib import closing
 
 import aiohttp
 import pytest
 
 from bot.telegram.inbox.queue import CAPACITY_PER_SENDER, GIVE_UP_AFTER_ATTEMPTS
 from tests.fakes.crashing import survive_kills
-from tests.fakes.people import Process
-from tests.fakes.telegram import Refusal
-from tests.fakes.world import ENGINES, FORMAL, INVOICE, free_port
+from tests.fakes.people import BotProcess
+from tests.fakes.telegram_limits import Refusal
+from tests.fakes.world import FORMAL, INVOICE, free_port
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-def opened(world):
-    return closing(
-        sqlite3.connect(world.bot.folder / "data/starling.sqlite3", isolation_level=None)
-    )
-
-
-def slow_down(world, seconds):
-    for name in ENGINES:
-        world.engines[name].delay = seconds
 
 
 async def test_kills_under_load_lose_no_message_and_no_pick(launch):
@@ -40,14 +27,14 @@ async def test_kills_under_load_lose_no_message_and_no_pick(launch):
 
 async def test_a_confirmed_update_is_finished_after_a_crash(launch):
     world = await launch()
-    slow_down(world, 600)
+    world.delay_engines(600)
     person = world.person()
     person.write(INVOICE)
     while world.telegram.updates:
         await asyncio.sleep(0.01)
 
     await world.bot.stop(signal.SIGKILL)
-    slow_down(world, 0)
+    world.delay_engines(0)
     await world.bot.start()
 
     [sent] = await world.telegram.until(lambda: person.received)
@@ -64,6 +51,7 @@ async def test_a_redelivered_update_is_handled_once_and_a_broken_one_blocks_noth
 
     world.telegram.deliver(update)
     world.telegram.push(message={"chat": person.chat, "text": "no id and no date"})
+    world.telegram.push(message={"chat": "not an object", "from": None})
     await world.bot.start()
     await person.settle()
 
@@ -74,12 +62,12 @@ async def test_a_redelivered_update_is_handled_once_and_a_broken_one_blocks_noth
     assert "A fault" not in world.bot.log
 
 
-async def test_an_update_that_outlived_many_restarts_is_given_up(launch):
+async def test_an_update_that_is_unfinished_after_many_restarts_is_given_up(launch):
     world = await launch()
     await world.bot.stop()
     person = world.person()
     update = world.telegram.update(message=person.compose(INVOICE))
-    with opened(world) as db:
+    with world.open_database() as db:
         db.execute(
             "INSERT INTO updates (id, received, attempts, body) VALUES (?, ?, ?, ?)",
             (update["update_id"], time.time(), GIVE_UP_AFTER_ATTEMPTS, json.dumps(update)),
@@ -93,10 +81,10 @@ async def test_an_update_that_outlived_many_restarts_is_given_up(launch):
 
 async def test_sigterm_finishes_what_has_arrived(launch):
     world = await launch()
-    slow_down(world, 0.5)
+    world.delay_engines(0.5)
     person = world.person()
     person.write(INVOICE)
-    await world.telegram.until(lambda: not world.telegram.updates or world.requests())
+    await world.telegram.until(lambda: not world.telegram.updates or world.engine_request_count())
 
     assert await world.bot.stop() == 0
     assert person.received[0].first_row == FORMAL
@@ -104,7 +92,7 @@ async def test_sigterm_finishes_what_has_arrived(launch):
 
 async def test_a_second_instance_stops_and_the_first_goes_on(launch, tmp_path_factory):
     world = await launch()
-    second = Process(world.bot.environment, tmp_path_factory.mktemp("second"))
+    second = BotProcess(world.bot.environment, tmp_path_factory.mktemp("second"))
     await second.start(wait_for="already running")
 
     assert await second.process.wait() == 1
@@ -116,7 +104,7 @@ async def test_a_second_instance_stops_and_the_first_goes_on(launch, tmp_path_fa
 )
 async def test_an_outage_is_logged_and_waited_out(launch, status, line):
     world = await launch()
-    slow_down(world, 0.3)
+    world.delay_engines(0.3)
     person = world.person()
 
     def refuse(method, fields):
@@ -126,7 +114,7 @@ async def test_an_outage_is_logged_and_waited_out(launch, status, line):
     await person.settle()
     person.write(INVOICE)
     world.telegram.refuse = refuse
-    await world.bot.logged(line)
+    await world.bot.wait_for_log(line)
     await asyncio.sleep(1)
     world.telegram.refuse = lambda *_: None
 
@@ -134,14 +122,27 @@ async def test_an_outage_is_logged_and_waited_out(launch, status, line):
     assert [sent.first_row for sent in person.received] == [FORMAL]
 
 
+async def test_a_revoked_token_stops_the_bot_with_one_line(launch):
+    world = await launch()
+
+    def refuse(method, fields):
+        raise Refusal("Unauthorized", 401)
+
+    world.telegram.refuse = refuse
+    world.person().write("/help")  # ends the poll that is under way
+
+    assert await world.bot.process.wait() == 1
+    assert "Telegram refuses STARLING_TOKEN" in world.bot.log.splitlines()[-1]
+
+
 async def test_a_locked_database_is_logged_and_no_tap_is_confirmed_meanwhile(launch):
     world = await launch()
     person = world.person()
     sent = await person.translate(INVOICE)
-    with opened(world) as db:
+    with world.open_database() as db:
         db.execute("BEGIN IMMEDIATE")
         query = person.press(sent, sent.buttons["Use 1"])
-        await world.bot.logged("keeps the database locked")
+        await world.bot.wait_for_log("keeps the database locked")
         assert query not in world.telegram.answers
 
     await world.telegram.until(lambda: query in world.telegram.answers)
@@ -149,7 +150,7 @@ async def test_a_locked_database_is_logged_and_no_tap_is_confirmed_meanwhile(lau
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
-async def test_a_disk_that_takes_no_more_is_logged_and_recovered_from(launch):
+async def test_a_full_disk_is_logged_and_recovered_from(launch):
     world = await launch()
     person = world.person()
     await person.translate(INVOICE)
@@ -158,16 +159,16 @@ async def test_a_disk_that_takes_no_more_is_logged_and_recovered_from(launch):
 
     resource.prlimit(world.bot.process.pid, resource.RLIMIT_FSIZE, (20_000, unlimited[1]))
     person.write(INVOICE)
-    await world.bot.logged("Starling waits and keeps trying")
+    await world.bot.wait_for_log("Starling waits and keeps trying")
     resource.prlimit(world.bot.process.pid, resource.RLIMIT_FSIZE, unlimited)
     await person.settle()
 
     assert len(person.received) == 2
 
 
-async def test_a_flooding_user_is_cut_short_and_starves_nobody(launch):
+async def test_a_flooding_users_excess_is_skipped_and_others_are_still_answered(launch):
     world = await launch()
-    slow_down(world, 0.2)
+    world.delay_engines(0.2)
     flooder, other = world.person(), world.person()
     for number in range(CAPACITY_PER_SENDER + 100):
         flooder.write(f"This is message {number}")
@@ -178,7 +179,7 @@ async def test_a_flooding_user_is_cut_short_and_starves_nobody(launch):
     await world.telegram.until(lambda: any("Too many" in sent.text for sent in flooder.received))
 
 
-async def test_health_and_metrics(launch):
+async def test_the_monitor_serves_health_and_metrics(launch):
     port = free_port()
     world = await launch(STARLING_MONITOR_PORT=str(port))
     person = world.person()
@@ -200,7 +201,7 @@ async def test_unpicked_messages_are_deleted_after_seven_days(launch):
     await person.tap(picked, "Use 1")
     unpicked = await person.translate("Where is my parcel?")
     await world.bot.stop()
-    with opened(world) as db:
+    with world.open_database() as db:
         for table in ("offers", "replies"):
             db.execute(f"UPDATE {table} SET created = created - 7 * 86400 - 1")
 
@@ -208,7 +209,7 @@ async def test_unpicked_messages_are_deleted_after_seven_days(launch):
     await person.settle()
 
     assert "expired" in await person.tap(unpicked, "Use 1")
-    with opened(world) as db:
+    with world.open_database() as db:
         assert db.execute("SELECT count(*) FROM offers").fetchone() == (0,)
     assert FORMAL in await person.corpus()
     await person.tap(picked, "Undo")

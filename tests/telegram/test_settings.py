@@ -66,7 +66,7 @@ async def test_the_bot_speaks_its_users_language(world, language, heading):
 async def test_formality_outranks_an_earlier_pick_and_the_cache(world):
     person, source = world.person(), "Can you send it?"
     du, sie = "Kannst du es schicken?", "Können Sie es schicken?"
-    world.teach(source, dict.fromkeys(ENGINES, sie) | {"azure": du})
+    world.set_answers(source, dict.fromkeys(ENGINES, sie) | {"azure": du})
     await person.ask("/formality informal")
     sent = await person.translate(source)
     assert sent.first_row == du
@@ -80,7 +80,9 @@ async def test_formality_outranks_an_earlier_pick_and_the_cache(world):
 async def test_a_glossary_term_puts_its_row_first_and_warns_of_the_others(world):
     person, source = world.person(), "Your ticket is closed"
     wanted = "Ihr Vorgang ist geschlossen"
-    world.teach(source, dict.fromkeys(ENGINES, "Ihr Ticket ist geschlossen") | {"llm": wanted})
+    world.set_answers(
+        source, dict.fromkeys(ENGINES, "Ihr Ticket ist geschlossen") | {"llm": wanted}
+    )
 
     await person.ask("/engines off azure")  # which is sent the term inside the text
     added = await person.ask("/glossary ticket = Vorgang")
@@ -120,7 +122,7 @@ async def test_an_engine_can_be_pinned_or_switched_off(world):
     assert CASUAL not in sent.text
     assert "libretranslate: off" in panel.text
 
-    await person.tap(sent, sent.use(PLAIN))
+    await person.tap(sent, sent.use_label(PLAIN))
     azure = (await person.ask("/engines")).text.split("\n\n")[2]
     assert all(fact in azure for fact in ("azure: ready", "third party", " ms", "100% of picks"))
 

@@ -13,7 +13,7 @@ import pytest
 import pytest_asyncio
 
 from bot.telegram.inbox.webhook import SECRET_HEADER
-from tests.fakes.world import ENGINES, INVOICE, free_port
+from tests.fakes.world import INVOICE, free_port
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
 
@@ -68,14 +68,12 @@ async def test_only_updates_with_the_secret_are_taken_each_once_and_none_is_lost
     assert await post(["no update"]) == 400
     assert await asyncio.gather(post(genuine), post(genuine)) == [200, 200]
 
-    for name in ENGINES:
-        world.engines[name].delay = 600
+    world.delay_engines(600)
     assert await post(world.telegram.update(message=person.compose(INVOICE))) == 200
-    while not world.requests():
+    while not world.engine_request_count():
         await asyncio.sleep(0.01)
     await world.bot.stop(signal.SIGKILL)
-    for name in ENGINES:
-        world.engines[name].delay = 0
+    world.delay_engines(0)
     await world.bot.start()
     await world.telegram.until(lambda: "Rechnung" in person.received[-1].text)
 
