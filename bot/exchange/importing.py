@@ -1,30 +1,35 @@
-"""A file into a chat's corpus or glossary: all of it, or nothing."""
+"""Imports a file into a chat's corpus or glossary, either all of it or nothing."""
 
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from bot.errors import StorageError
 from bot.exchange import parsing
-from bot.exchange.formats.reading import Reading, language
+from bot.exchange.context import ReadContext
+from bot.exchange.language_tags import parse_language
 from bot.exchange.report import Report
-from bot.glossary import store as glossaries
+from bot.glossary import entries
 from bot.memory import bulk_changes
 from bot.memory.learners import Learners
 from bot.memory.store import imports, phrases
 from bot.records import OWNER, Chat, Pair
 from bot.storage import workers
 from bot.storage.database import Database
-from bot.text.limits import MAX_CHARACTERS
 
-_QUICK_BYTES = 50_000
+# Parsing a larger file takes longer than starting a process.
+BYTES_WORTH_A_PROCESS = 50_000
+
+_PAIR_IN_FILE_NAME = re.compile(r"(?<![^\W_])([a-z]{2})-([a-z]{2})\.")
+
+T = TypeVar("T")
 
 
 class Importer:
-    """Adds the pairs in a file to a chat's corpus or glossary."""
+    """Adds the entries of a file to a chat's corpus or glossary."""
 
     def __init__(self, database: Database, learners: Learners) -> None:
         self._database = database
@@ -42,59 +47,73 @@ class Importer:
         glossary: bool = False,
         progress: workers.Progress | None = None,
     ) -> Report:
-        """`pair` names the languages of a bare table, and chooses among those of any other file.
+        """Imports the file, and returns what was added and skipped.
 
-        `name` is what the user calls the file. `words.en-de.csv` says which languages to expect.
+        `pair` gives the languages of a table without a header, and chooses among those of any
+        other file. `name` is the user's name for the file, which may hint at its languages.
         """
-        usual = _languages_in(name or path.name) or chat.preferences.languages
-        reading = Reading(pair, encoding, usual, user)
+        likely_languages = _languages_in_name(name or path.name) or chat.preferences.languages
+        context = ReadContext(pair, encoding, likely_languages, user)
         report = Report(glossary)
-
-        async def batches(work: workers.Job[parsing.Batch[Any]]) -> AsyncGenerator[list[Any], None]:
-            long = path.is_file() and path.stat().st_size > _QUICK_BYTES
-            async with workers.stream(work, in_process=long) as parsed:
-                async for rows, read, report.pairs in parsed:
-                    report.skipped, report.encoding = read.skipped, read.encoding
-                    report.duplicates += len(rows)
-                    yield rows
-                    if progress:
-                        progress(read.done)
-
         if glossary:
-            limits = glossaries.MAX_ENTRIES, glossaries.MAX_CHARACTERS
-            parsed = batches(partial(parsing.terms, path, reading, *limits))
-            terms = [term async for rows in parsed for term in rows]
-            report.added = await self._database.write_durably(glossaries.add_many, chat.id, terms)
-        else:
-            await bulk_changes.roll_back_crashed_imports(self._database)
-            async with bulk_changes.chat_lock(self._database, chat.id):
-                work = partial(parsing.rows, path, reading, chat.id, MAX_CHARACTERS)
-                report.added = await _store(self._database, chat, batches(work))
-                # Even if nothing was new: an earlier import may have died before this step.
-                await self._learners.relearn(chat.id, report.pairs, report.added)
-        report.duplicates -= report.added
+            term_job = partial(parsing.term_batches, path, context)
+            terms = []
+            async for batch in _parse(term_job, path, report, progress):
+                terms += batch
+            report.added = await self._database.write_durably(entries.add_many, chat.id, terms)
+            return report
+
+        await bulk_changes.roll_back_crashed_imports(self._database)
+        async with bulk_changes.chat_lock(self._database, chat.id):
+            phrase_job = partial(parsing.phrase_batches, path, context, chat.id)
+            report.added = await self._store(chat, _parse(phrase_job, path, report, progress))
+            # Even if nothing was new: an earlier import may have crashed before this step.
+            await self._learners.relearn(chat.id, report.pairs, report.added)
         return report
 
+    async def _store(
+        self, chat: Chat, batches: AsyncGenerator[list[phrases.Prepared], None]
+    ) -> int:
+        """Stores the phrases, hidden until the last is in, and returns how many were new."""
+        database = self._database
+        import_id = await database.write(imports.begin, chat.id)
+        added = 0
+        try:
+            async with aclosing(batches):
+                async for batch in batches:
+                    added += await database.write_batch(imports.add, chat.id, import_id, batch)
+            await database.write_durably(imports.end, chat.id)
+        except Exception:
+            # If this fails too, the phrases stay hidden until the next clean-up, as after a crash.
+            with suppress(StorageError):
+                await bulk_changes.roll_back_import(database, chat.id)
+            raise
+        return added
 
-def _languages_in(name: str) -> tuple[str, ...]:
-    found = re.search(r"(?<![^\W_])([a-z]{2})-([a-z]{2})\.", name.casefold())
-    tags = tuple(filter(None, map(language, found.groups()))) if found else ()
-    return tags if len(tags) == 2 else ()
+
+async def _parse(
+    job: workers.Job[parsing.Batch[T]],
+    path: Path,
+    report: Report,
+    progress: workers.Progress | None,
+) -> AsyncGenerator[list[T], None]:
+    """Yields the entries of each batch that the job parses, and updates the report."""
+    is_large = path.is_file() and path.stat().st_size > BYTES_WORTH_A_PROCESS
+    async with workers.stream(job, in_process=is_large) as batches:
+        async for batch in batches:
+            report.valid += len(batch.entries)
+            report.pairs = batch.pairs
+            report.skipped = batch.context.skipped
+            report.encoding = batch.context.encoding
+            yield batch.entries
+            if progress:
+                progress(batch.context.progress)
 
 
-async def _store(
-    database: Database, chat: Chat, batches: AsyncGenerator[list[phrases.Prepared], None]
-) -> int:
-    number = await database.write(imports.begin, chat.id)
-    added = 0
-    try:
-        async with aclosing(batches):
-            async for rows in batches:
-                added += await database.write_batch(imports.add, chat.id, number, rows)
-        await database.write_durably(imports.end, chat.id)
-    except Exception:
-        # If the disk forbids this too, the rows stay hidden until a sweep, as after a crash.
-        with suppress(StorageError):
-            await bulk_changes.roll_back_import(database, chat.id)
-        raise
-    return added
+def _languages_in_name(file_name: str) -> Pair | None:
+    """Returns the languages in a name such as `words.en-de.csv`."""
+    match = _PAIR_IN_FILE_NAME.search(file_name.casefold())
+    if not match:
+        return None
+    source, target = map(parse_language, match.groups())
+    return Pair(source, target) if source and target else None

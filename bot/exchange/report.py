@@ -3,7 +3,7 @@
 import codecs
 from dataclasses import dataclass, field
 
-from bot.exchange.formats.reading import Skip
+from bot.exchange.context import Skipped, SkipReason
 from bot.notes import Note, PluralNote
 from bot.records import Pair
 
@@ -15,21 +15,21 @@ class Report:
     """The outcome of one import."""
 
     glossary: bool  # whether the entries became terms rather than phrases
+    valid: int = 0  # the entries that were added or were already there
     added: int = 0
-    duplicates: int = 0
-    skipped: dict[Skip, tuple[int, int]] = field(default_factory=dict)
+    skipped: dict[SkipReason, Skipped] = field(default_factory=dict)
     encoding: str | None = None
     pairs: tuple[Pair, ...] = ()
 
     def notes(self) -> list[Note]:
         """Returns the report as one sentence a line."""
         notes = [self._added_note()]
-        if self.duplicates:
+        if duplicates := self.valid - self.added:
             notes.append(
                 PluralNote(
                     "Skipped {count} entry that was already there.",
                     "Skipped {count} entries that were already there.",
-                    count=self.duplicates,
+                    count=duplicates,
                 )
             )
         for reason, (count, first_line) in self.skipped.items():
@@ -52,23 +52,23 @@ class Report:
         return Note("Languages: {languages}.", languages=", ".join(named))
 
 
-def _skipped_note(reason: Skip, count: int, line: int) -> Note:
+def _skipped_note(reason: SkipReason, count: int, line: int) -> Note:
     match reason:
-        case Skip.EMPTY:
+        case SkipReason.EMPTY_SIDE:
             return PluralNote(
                 "Skipped {count} entry with an empty side (line {line}).",
                 "Skipped {count} entries with an empty side (the first at line {line}).",
                 count=count,
                 line=line,
             )
-        case Skip.LONG:
+        case SkipReason.TOO_LONG:
             return PluralNote(
                 "Skipped {count} entry that is too long (line {line}).",
                 "Skipped {count} entries that are too long (the first at line {line}).",
                 count=count,
                 line=line,
             )
-        case Skip.LANGUAGE:
+        case SkipReason.OTHER_LANGUAGE:
             return PluralNote(
                 "Skipped {count} entry in another or an unknown language (line {line}).",
                 "Skipped {count} entries in another or an unknown language"
@@ -76,7 +76,7 @@ def _skipped_note(reason: Skip, count: int, line: int) -> Note:
                 count=count,
                 line=line,
             )
-        case Skip.RAGGED:
+        case SkipReason.EXTRA_CELLS:
             return PluralNote(
                 "Skipped {count} entry with more cells than columns (line {line}).",
                 "Skipped {count} entries with more cells than columns (the first at line {line}).",

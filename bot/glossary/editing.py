@@ -1,13 +1,14 @@
-"""Looking after a chat's glossary."""
+"""Lets users add, list and remove the entries of a chat's glossary."""
 
+import math
 from dataclasses import dataclass
 
-from bot.errors import StarlingError
-from bot.glossary import store as glossary
+from bot.glossary import entries, store
 from bot.glossary.store import Entry
 from bot.records import Chat, Pair, Term
 from bot.storage.database import Connection, Database
 
+# Besides the glossary, the values that it returns.
 __all__ = ["Entry", "Glossary", "Page"]
 
 PAGE_SIZE = 10
@@ -15,10 +16,12 @@ PAGE_SIZE = 10
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """One page of a glossary, in alphabetical order."""
+
     entries: list[Entry]
     number: int  # from 0
     pages: int
-    total: int
+    total: int  # the entries on all pages
 
 
 class Glossary:
@@ -29,32 +32,27 @@ class Glossary:
 
     async def add(self, chat: Chat, pair: Pair, source: str, target: str) -> Entry:
         """Adds a term, or gives it a new target. It holds in the other direction too."""
-        return await self._database.write_durably(glossary.add, chat.id, pair, Term(source, target))
+        return await self._database.write_durably(entries.add, chat.id, pair, Term(source, target))
 
     async def keep(self, chat: Chat, word: str) -> Entry:
-        """Adds a word that is translated into no language."""
-        return await self._database.write_durably(glossary.add, chat.id, None, Term(word, word))
+        """Adds a do-not-translate word, which holds for every pair."""
+        return await self._database.write_durably(entries.add, chat.id, None, Term(word, word))
 
     async def page(self, chat: Chat, number: int = 0) -> Page:
-        """That page, or the nearest that exists."""
+        """Returns the page with that number, or the nearest that exists."""
+        return await self._database.read(_read_page, chat.id, number)
 
-        def read(db: Connection) -> Page:
-            total = glossary.count(db, chat.id)
-            pages = max(1, -(-total // PAGE_SIZE))
-            shown = max(0, min(number, pages - 1))
-            return Page(
-                glossary.listed(db, chat.id, shown * PAGE_SIZE, PAGE_SIZE), shown, pages, total
-            )
-
-        return await self._database.read(read)
-
-    async def remove(self, chat: Chat, entry: int) -> Entry | None:
-        """The entry with that id, or None if this chat has none, as after a second tap."""
-        return await self._database.write_durably(glossary.remove, chat.id, entry)
+    async def remove(self, chat: Chat, entry_id: int) -> Entry | None:
+        """Removes an entry and returns it. Returns None if it is gone, as after a second tap."""
+        return await self._database.write_durably(store.remove, chat.id, entry_id)
 
     async def remove_word(self, chat: Chat, word: str) -> list[Entry]:
-        if removed := await self._database.write_durably(glossary.remove_word, chat.id, word):
-            return removed
-        raise StarlingError(
-            "“{term}” is not in the glossary.", term=word[: glossary.MAX_CHARACTERS]
-        )
+        """Removes and returns the entries with that source or, failing that, with that target."""
+        return await self._database.write_durably(entries.remove_word, chat.id, word)
+
+
+def _read_page(db: Connection, chat: int, number: int) -> Page:
+    total = store.count(db, chat)
+    pages = max(1, math.ceil(total / PAGE_SIZE))
+    number = max(0, min(number, pages - 1))
+    return Page(store.alphabetical(db, chat, number * PAGE_SIZE, PAGE_SIZE), number, pages, total)

@@ -1,183 +1,117 @@
-"""Word translations from aligned pairs: directly, or through a pivot language."""
+"""Extracts links between words from phrases, by aligning them and counting the alignments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-import regex
-from rapidfuzz.fuzz import ratio
-
-from bot.text import chunks, spans, words
+from bot.lexicon import vocabulary
+from bot.lexicon.links import Link
+from bot.text import chunks
 from bot.text.word_alignment import align
 
-SURE = 0.2
-MAX_WORDS = 60  # in a sentence that is aligned
-MAX_TRANSLATIONS = 20  # kept for a word
-MAX_PIVOTS = 8
-SHORT_EXAMPLE = 20  # characters
-LONG_PHRASE = 80  # characters, from which it is aligned sentence by sentence
-RARE = 20  # uses added to a translation, so that a rare one needs more than one link
-ALIKE = 2  # what the same spelling adds, through a pivot
+MIN_LIKELIHOOD = 0.2  # of an alignment that is counted
+MAX_SENTENCE_WORDS = 60
+MAX_TRANSLATIONS = 20  # that are kept for one word
+SHORTEST_EXAMPLE_CHARACTERS = 20  # a shorter phrase is no better as an example
+LONG_PHRASE_CHARACTERS = 80  # a longer phrase is aligned sentence by sentence
 
-TERM_USES = 3
-TERM_SHARE = 0.75
-TERM_BYTES = 5  # shorter words are mostly grammar
-COMMON = 0.03  # and so are those in a larger share of a big corpus's pairs
-BIG = 500
-
-# The l' of l'eau, but not the I' of I'll.
-_ELIDED = regex.compile(r"\b\p{L}{1,2}['’](?=\p{L}{3})")
+_WordPair = tuple[str, str]  # a source's word and a target's
 
 
-class Link(NamedTuple):
-    word: str  # as `normal` gives it
-    translation: str  # as it is usually written
-    uses: int  # sentences in which the one translates the other
-    weight: float  # those, each by how sure its alignment is
-    word_uses: int
-    translation_uses: int
-    example: int  # a phrase
+class PhraseTexts(NamedTuple):
+    """As much of a stored phrase as the lexicon needs."""
+
+    id: int
+    source: str
+    target: str
 
 
-class Scored(NamedTuple):
-    link: Link
-    score: float
-
-
-def normal(word: str) -> str:
-    return word.lower().replace("’", "'")
-
-
-def vocabulary(text: str) -> list[str]:
-    text = spans.without_protected(text)
-    if "'" in text or "’" in text:
-        text = _ELIDED.sub("", text)
-    return words.words(text)
-
-
-def extract(phrases: Sequence[tuple[int, str, str]]) -> tuple[list[Link], list[Link]]:
-    """Links from the sources' words and from the targets', given each phrase's id and texts."""
-    # The last example written down stays, and a short one is the easiest to read.
-    phrases = sorted(phrases, key=lambda phrase: -max(len(phrase[1]), SHORT_EXAMPLE))
-    sentences = [(n, pair) for n, source, target in phrases for pair in _sentences(source, target)]
-    sources, targets = (_Side([pair[side] for _, pair in sentences]) for side in (0, 1))
-    uses: Counter[tuple[str, str]] = Counter()
-    weights: dict[tuple[str, str], float] = defaultdict(float)
-    examples: dict[tuple[str, str], int] = {}
-    aligned = align(list(zip(sources.sentences, targets.sentences, strict=True)), SURE)
-    for (phrase, _), links in zip(sentences, aligned, strict=True):
-        uses.update(links.keys())
-        for pair, likelihood in links.items():
-            weights[pair] += likelihood
-            examples[pair] = phrase
-    heaviest = sorted(filter(_are_words, weights), key=weights.__getitem__, reverse=True)
-    ranked = [(*pair, uses[pair], weights[pair], examples[pair]) for pair in heaviest]
+def extract(phrases: Sequence[PhraseTexts]) -> tuple[list[Link], list[Link]]:
+    """Returns the links from the sources' words, and those from the targets' words."""
+    phrase_ids, source_sentences, target_sentences = [], [], []
+    # A link's last phrase becomes its example, and a short one is the easiest to read.
+    for phrase in sorted(phrases, key=_length_as_example, reverse=True):
+        for source, target in _sentence_pairs(phrase):
+            source_words, target_words = vocabulary.split(source), vocabulary.split(target)
+            if max(len(source_words), len(target_words)) <= MAX_SENTENCE_WORDS:
+                phrase_ids.append(phrase.id)
+                source_sentences.append(source_words)
+                target_sentences.append(target_words)
+    sources, targets = _Side(source_sentences), _Side(target_sentences)
+    alignments = _Alignments(phrase_ids, sources, targets)
     return (
-        _links(ranked, sources, targets),
-        _links([(row[1], row[0], *row[2:]) for row in ranked], targets, sources),
+        _links(alignments, sources, targets, backward=False),
+        _links(alignments, targets, sources, backward=True),
     )
 
 
 class _Side:
+    """The sentences in one language, normalised, with each word's count and usual spelling."""
+
     def __init__(self, written: list[list[str]]) -> None:
-        normals = {word: normal(word) for word in set(chain.from_iterable(written))}
-        self.sentences = [[normals[word] for word in sentence] for sentence in written]
+        normalised = {word: vocabulary.normalise(word) for word in set(chain(*written))}
+        self.sentences = [[normalised[word] for word in sentence] for sentence in written]
         self.uses = Counter(chain.from_iterable(map(set, self.sentences)))
         # A capital at the start of a sentence says nothing about the word.
         spellings = Counter(chain.from_iterable(sentence[1:] for sentence in written))
-        self.spelling = {normals[word]: word for word, _ in reversed(spellings.most_common())}
+        self.usual_spelling: dict[str, str] = {}
+        for spelling, _ in spellings.most_common():
+            self.usual_spelling.setdefault(normalised[spelling], spelling)
 
 
-def _sentences(source: str, target: str) -> Iterator[tuple[list[str], list[str]]]:
-    pairs = [(source, target)]
-    if len(source) > LONG_PHRASE:
-        sources, targets = chunks.sentences(source), chunks.sentences(target)
-        if len(sources) > 1 and chunks.correspond(sources, targets):
-            pairs = list(zip(sources, targets, strict=True))
-    for pair in pairs:
-        left, right = map(vocabulary, pair)
-        if len(left) <= MAX_WORDS and len(right) <= MAX_WORDS:
-            yield left, right
+class _Alignments:
+    """How often and how surely each two words are aligned, and the last phrase where they are."""
+
+    def __init__(self, phrase_ids: list[int], sources: _Side, targets: _Side) -> None:
+        self.uses: Counter[_WordPair] = Counter()
+        self.weights: dict[_WordPair, float] = defaultdict(float)
+        self.examples: dict[_WordPair, int] = {}
+        sentence_pairs = list(zip(sources.sentences, targets.sentences, strict=True))
+        aligned = align(sentence_pairs, MIN_LIKELIHOOD)
+        for phrase_id, likelihoods in zip(phrase_ids, aligned, strict=True):
+            self.uses.update(likelihoods.keys())
+            for word_pair, likelihood in likelihoods.items():
+                self.weights[word_pair] += likelihood
+                self.examples[word_pair] = phrase_id
+        without_numbers = filter(_start_with_letters, self.weights)
+        self.strongest_first = sorted(without_numbers, key=self.weights.__getitem__, reverse=True)
 
 
-def _are_words(pair: tuple[str, str]) -> bool:
-    return pair[0][0].isalpha() and pair[1][0].isalpha()
-
-
-def _links(ranked: list[tuple[str, str, int, float, int]], own: _Side, other: _Side) -> list[Link]:
-    found: dict[str, list[Link]] = defaultdict(list)
-    for word, translation, uses, weight, example in ranked:
-        if len(found[word]) < MAX_TRANSLATIONS:
-            written = other.spelling.get(translation, translation)
+def _links(
+    alignments: _Alignments, words: _Side, translations: _Side, *, backward: bool
+) -> list[Link]:
+    """Returns the strongest links of each word on one side, in the order of the words."""
+    by_word: dict[str, list[Link]] = defaultdict(list)
+    for word_pair in alignments.strongest_first:
+        word, translation = reversed(word_pair) if backward else word_pair
+        if len(by_word[word]) < MAX_TRANSLATIONS:
             link = Link(
-                word, written, uses, weight, own.uses[word], other.uses[translation], example
+                word,
+                translations.usual_spelling.get(translation, translation),
+                alignments.uses[word_pair],
+                alignments.weights[word_pair],
+                words.uses[word],
+                translations.uses[translation],
+                alignments.examples[word_pair],
             )
-            found[word].append(link)
-    return [link for word in sorted(found) for link in found[word]]
+            by_word[word].append(link)
+    return [link for word in sorted(by_word) for link in by_word[word]]
 
 
-def merged(parts: Sequence[Sequence[Link]]) -> list[Link]:
-    """One word's links from several parts of a corpus as one list, most used first."""
-    word_uses = sum(part[0].word_uses for part in parts)
-    same: dict[str, list[Link]] = defaultdict(list)
-    for link in chain.from_iterable(parts):
-        same[normal(link.translation)].append(link)
-    sums = [
-        max(links, key=lambda link: link.weight)._replace(
-            uses=sum(link.uses for link in links),
-            weight=sum(link.weight for link in links),
-            word_uses=word_uses,
-            translation_uses=sum(link.translation_uses for link in links),
-        )
-        for links in same.values()
-    ]
-    return sorted(sums, key=lambda link: -link.weight)
+def _length_as_example(phrase: PhraseTexts) -> int:
+    return max(len(phrase.source), SHORTEST_EXAMPLE_CHARACTERS)
 
 
-def direct(links: Sequence[Link]) -> list[Scored]:
-    """Best first: used often for the word, and seldom for others."""
-    return _ranked([Scored(link, _forward(link) * _backward(link) ** 0.5) for link in links])
+def _sentence_pairs(phrase: PhraseTexts) -> list[tuple[str, str]]:
+    """Returns a long phrase's sentences, if its two sides correspond. Otherwise it stays in one."""
+    if len(phrase.source) > LONG_PHRASE_CHARACTERS:
+        sources, targets = chunks.sentences(phrase.source), chunks.sentences(phrase.target)
+        if len(sources) > 1 and chunks.correspond(sources, targets):
+            return list(zip(sources, targets, strict=True))
+    return [(phrase.source, phrase.target)]
 
 
-def chained(links: Sequence[Link], onward: Callable[[str], Sequence[Link]]) -> list[Scored]:
-    """Through the pivot words that `links` lead to, after Kim, Kwon and Seo (2015).
-
-    Each result carries the second link of its strongest path.
-    """
-    paths: dict[str, list[tuple[float, float, Link]]] = defaultdict(list)
-    for first in links[:MAX_PIVOTS]:
-        for second in onward(normal(first.translation)):
-            # The root favours a word that several paths reach.
-            forward = (_forward(first) * _forward(second)) ** 0.5
-            backward = first.weight / first.translation_uses * _backward(second)
-            paths[normal(second.translation)].append((forward, backward, second))
-    scored = []
-    for translation, ways in paths.items():
-        score = sum(way[0] for way in ways) * sum(way[1] for way in ways) ** 0.5
-        likeness = (ratio(links[0].word, translation) / 100) ** 2
-        scored.append(Scored(max(ways)[2], score * (1 + ALIKE * likeness)))
-    return _ranked(scored)
-
-
-def is_term(link: Link, pairs: int) -> bool:
-    """Whether a word of some weight is translated one way, in a corpus of that many pairs."""
-    return (
-        link.uses >= max(TERM_USES, TERM_SHARE * link.word_uses, link.translation_uses / 2)
-        and min(len(link.word.encode()), len(link.translation.encode())) >= TERM_BYTES
-        and (pairs < BIG or link.word_uses <= COMMON * pairs)
-        and link.word != normal(link.translation)
-    )
-
-
-def _forward(link: Link) -> float:
-    return link.weight / link.word_uses
-
-
-def _backward(link: Link) -> float:
-    return link.weight / (link.translation_uses + RARE)
-
-
-def _ranked(scored: Sequence[Scored]) -> list[Scored]:
-    total = sum(score for _, score in scored)
-    return [Scored(link, score / total) for link, score in sorted(scored, key=lambda s: -s.score)]
+def _start_with_letters(word_pair: _WordPair) -> bool:
+    source_word, target_word = word_pair
+    return source_word[0].isalpha() and target_word[0].isalpha()

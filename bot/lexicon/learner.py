@@ -1,27 +1,26 @@
-"""Keeps the lexicon up to date, by building the parts that the corpus has outgrown."""
+"""Keeps the lexicon up to date, by building its missing parts and dropping outdated ones."""
 
 import asyncio
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from bot.lexicon import extraction
-from bot.lexicon import store as stored
+from bot.lexicon import extraction, parts, store
+from bot.lexicon.extraction import PhraseTexts
+from bot.lexicon.links import Link
 from bot.records import Phrase
 from bot.storage import workers
 from bot.storage.database import Connection, Database
 
-MAX_PAIRS = 200_000  # the latest of a direction that the lexicon covers
-PART = 170_000_000  # the most work that goes into one, as `_work` counts it
-SMALL_PART = PART // 30
-FEW_PAIRS = 300  # align poorly alone, so they are built again with those that follow
-ROWS_PER_WRITE = 2_000
+# The most work that goes into one part, as `parts` estimates it: about 20,000 short phrases.
+PART_BUDGET = 170_000_000
+# The most that a message may wait for.
+QUICK_BUDGET = PART_BUDGET // 30
+LINKS_PER_WRITE = 2_000
 
-Batch = list[tuple[int, str, str]]
-
-# One large part at a time bounds the memory that it takes.
-_building: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
+# A lock for each database. Building one large part at a time bounds the memory.
+_build_locks: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
 
 
 def learn(db: Connection, chat: int, pick: Phrase) -> None:
@@ -34,108 +33,60 @@ def unlearn(db: Connection, chat: int, phrase: Phrase) -> None:
 
 async def relearn(database: Database, chat: int, direction: str, effort: float) -> None:
     """Drops the parts that an import or an erasure has outdated, and builds the newest."""
-    await drop_outdated(database, chat, direction)
-    await build_next(database, chat, direction, effort)
+    if outdated := await database.scan(store.outdated_parts, chat, direction):
+        await database.write(store.retire_parts, outdated)
+        await _delete_retired(database, chat)
+    await _build_next(database, chat, direction, int(PART_BUDGET * effort))
 
 
-async def complete(database: Database, chat: int, direction: str) -> None:
-    while await build_next(database, chat, direction):
+async def build_all(database: Database, chat: int, direction: str) -> None:
+    """Builds every missing part, which can take seconds for each."""
+    while await _build_next(database, chat, direction, PART_BUDGET):
         pass
 
 
-async def build_next(database: Database, chat: int, direction: str, share: float = 1) -> bool:
-    """Builds the newest missing part, at that share of full size, and says if there was one."""
-    async with _building.setdefault(database.path, asyncio.Lock()):
-        batch = await database.scan(_next_batch, chat, direction, int(PART * share))
-        await _build(database, chat, direction, batch)
-    return bool(batch)
+async def build_if_quick(database: Database, chat: int, direction: str) -> None:
+    """Builds the newest missing part if it is small, as after a few picks."""
+    plan = await database.read(_plan_next, chat, direction, QUICK_BUDGET)
+    if plan.phrases and plan.fills_gap:
+        await _build(database, chat, direction, plan.phrases)
 
 
-async def top_up(database: Database, chat: int, direction: str) -> None:
-    """Takes in the latest picks, which is quick. Larger gaps wait for `complete`."""
-    batch = await database.read(_next_batch, chat, direction, SMALL_PART, whole=True)
-    await _build(database, chat, direction, batch)
+async def _build_next(database: Database, chat: int, direction: str, budget: int) -> bool:
+    """Builds the newest missing part, and returns whether there was one."""
+    async with _build_locks.setdefault(database.path, asyncio.Lock()):
+        plan = await database.scan(_plan_next, chat, direction, budget)
+        if not plan.phrases:
+            return False
+        await _build(database, chat, direction, plan.phrases)
+        return True
 
 
-async def drop_outdated(database: Database, chat: int, direction: str) -> None:
-    if outdated := await database.scan(stored.outdated, chat, direction):
-        await database.write(stored.retire, outdated)
-        await _sweep(database, chat)
+def _plan_next(db: Connection, chat: int, direction: str, budget: int) -> parts.Plan:
+    read_between = partial(store.phrases_between, db, chat, direction)
+    return parts.plan_next(store.ready_parts(db, chat, direction), read_between, budget)
 
 
-async def _build(database: Database, chat: int, direction: str, batch: Batch) -> None:
-    if not batch:
+async def _build(database: Database, chat: int, direction: str, phrases: list[PhraseTexts]) -> None:
+    """Builds a part from the phrases, and puts it in the place of those that it overlaps."""
+    part = await database.write(store.begin_part, chat, direction, phrases)
+    if part is None:
         return
-    part = await database.write(
-        stored.begin, chat, direction, batch[-1][0], batch[0][0], len(batch)
-    )
-    async with workers.stream_learning(partial(_extract, batch), len(batch)) as steps:
-        async for backward, links in steps:
-            await database.write_batch(stored.add, part, backward, links)
-    await database.write(stored.show, part)
-    await _sweep(database, chat)
+    async with workers.stream_learning(partial(_extract, phrases), len(phrases)) as batches:
+        async for backward, links in batches:
+            await database.write_batch(store.add_links, part, backward, links)
+    await database.write(store.finish_part, part)
+    await _delete_retired(database, chat)
 
 
-def _extract(batch: Batch) -> Generator[tuple[bool, list[extraction.Link]], None, None]:
-    for backward, links in zip((False, True), extraction.extract(batch), strict=True):
-        for start in range(0, len(links), ROWS_PER_WRITE):
-            yield backward, links[start : start + ROWS_PER_WRITE]
+def _extract(phrases: list[PhraseTexts]) -> Generator[tuple[bool, list[Link]], None, None]:
+    """Yields the links for one write at a time, after whether they lead from the targets' words."""
+    forward_links, backward_links = extraction.extract(phrases)
+    for backward, links in ((False, forward_links), (True, backward_links)):
+        for start in range(0, len(links), LINKS_PER_WRITE):
+            yield backward, links[start : start + LINKS_PER_WRITE]
 
 
-async def _sweep(database: Database, chat: int) -> None:
-    while await database.write_batch(stored.sweep, chat, ROWS_PER_WRITE):
+async def _delete_retired(database: Database, chat: int) -> None:
+    while await database.write_batch(store.delete_some_retired, chat, LINKS_PER_WRITE):
         pass
-
-
-def _next_batch(
-    db: Connection, chat: int, direction: str, budget: int, whole: bool = False
-) -> Batch:
-    """The newest phrases that no sound part covers. If `whole`, only a gap that fits the budget."""
-    parts = [part for part in stored.parts(db, chat, direction) if not part.stale]
-    before, covered = stored.NO_LIMIT, 0
-    for n, after in enumerate([*(part.last for part in parts), 0]):
-        if covered >= MAX_PAIRS:
-            break
-        batch, left = _take(db, chat, direction, after, before, budget)
-        if left < 0:
-            return [] if whole else batch
-        if batch:
-            return batch + _joining(db, chat, direction, parts[n:], len(batch), left)
-        if after:
-            before, covered = parts[n].first, covered + parts[n].size
-    return []
-
-
-def _joining(
-    db: Connection, chat: int, direction: str, older: Sequence[stored.Part], size: int, budget: int
-) -> Batch:
-    """The phrases of older parts that are no larger, so that parts stay few and grow."""
-    batch: Batch = []
-    for part in older:
-        if part.size > max(FEW_PAIRS, size + len(batch)):
-            break
-        before = batch[-1][0] if batch else part.last + 1
-        more, budget = _take(db, chat, direction, part.first - 1, before, budget)
-        if budget < 0:
-            break
-        batch += more
-    return batch
-
-
-def _take(
-    db: Connection, chat: int, direction: str, after: int, before: int, budget: int
-) -> tuple[Batch, int]:
-    """The newest phrases of a range until the budget is spent, and what is left of it."""
-    batch = []
-    for phrase in stored.between(db, chat, direction, after, before):
-        batch.append(phrase)
-        budget -= _work(*phrase[1:])
-        if budget < 0:
-            break
-    return batch, budget
-
-
-def _work(source: str, target: str) -> int:
-    """Reading goes with a pair's length, and aligning with the square of a sentence's."""
-    length = len(source.encode()) + len(target.encode())
-    return (length + 20) * (min(length, 600) // 4 + 60)

@@ -1,35 +1,47 @@
-"""Links between words, kept in parts. A part is built out of sight and then shown at once."""
+"""The SQL for the lexicon's parts and their links.
+
+A part is `building`, then `ready`, then `retired`. Lookups see only those that are ready, so
+links can be written and deleted in small steps.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
+from bot.lexicon.extraction import PhraseTexts
+from bot.lexicon.links import Link
+from bot.lexicon.parts import ABOVE_ALL_IDS, Part
 from bot.storage.database import Connection
 
-NO_LIMIT = 2**63 - 1
-
-Row = tuple[str, str, int, float, int, int, int]
-_COLUMNS = "word, translation, uses, weight, word_uses, translation_uses, example"
-
-
-class Part(NamedTuple):
-    id: int
-    first: int
-    last: int
-    size: int
-    stale: bool  # its range has lost or gained phrases
+_LINK_COLUMNS = "word, translation, uses, weight, word_uses, translation_uses, example"
 
 
 def directions(db: Connection, chat: int) -> list[str]:
-    """Those that the chat has phrases in, at one step of the index for each."""
-    found = [""]
+    """Returns the directions in which the chat has phrases, with one step of the index for each."""
     query = "SELECT min(direction) FROM stored_phrases WHERE chat = ? AND direction > ?"
-    while direction := db.execute(query, (chat, found[-1])).fetchone()[0]:
+    found: list[str] = []
+    direction = ""
+    while True:
+        (direction,) = db.execute(query, (chat, direction)).fetchone()
+        if not direction:
+            return found
         found.append(direction)
-    return found[1:]
 
 
-def parts(db: Connection, chat: int, direction: str) -> list[Part]:
-    """Newest first."""
+def phrases_between(
+    db: Connection, chat: int, direction: str, after: int = 0, before: int = ABOVE_ALL_IDS
+) -> Iterator[PhraseTexts]:
+    """Yields the phrases whose ids are strictly between two others, newest first."""
+    rows = db.execute(
+        """
+        SELECT id, source, target FROM phrases
+        WHERE chat = ? AND direction = ? AND id > ? AND id < ? ORDER BY id DESC
+        """,
+        (chat, direction, after, before),
+    )
+    return map(PhraseTexts._make, rows)
+
+
+def ready_parts(db: Connection, chat: int, direction: str) -> list[Part]:
+    """Returns the parts that lookups use, newest first."""
     rows = db.execute(
         """
         SELECT id, first, last, size, stale FROM lexicon_parts
@@ -37,49 +49,40 @@ def parts(db: Connection, chat: int, direction: str) -> list[Part]:
         """,
         (chat, direction),
     )
-    return list(map(Part._make, rows))
+    return [Part(*row) for row in rows]
 
 
-def between(
-    db: Connection, chat: int, direction: str, after: int, before: int
-) -> Iterator[tuple[int, str, str]]:
-    """Id, source and target of the phrases between two ids, newest first."""
-    return db.execute(
-        """
-        SELECT id, source, target FROM phrases
-        WHERE chat = ? AND direction = ? AND id > ? AND id < ? ORDER BY id DESC
-        """,
-        (chat, direction, after, before),
-    )
-
-
-def begin(db: Connection, chat: int, direction: str, first: int, last: int, size: int) -> int:
+def begin_part(
+    db: Connection, chat: int, direction: str, phrases: Sequence[PhraseTexts]
+) -> int | None:
+    """Adds a part for phrases that come newest first. Returns its id, unless the chat is gone."""
+    newest, oldest = phrases[0], phrases[-1]
     cursor = db.execute(
         """
         INSERT INTO lexicon_parts (chat, direction, first, last, size)
         SELECT id, ?, ?, ?, ? FROM chats WHERE id = ?
         """,
-        (direction, first, last, size, chat),
+        (direction, oldest.id, newest.id, len(phrases), chat),
     )
-    return (cursor.lastrowid or 0) * cursor.rowcount
+    return cursor.lastrowid if cursor.rowcount else None
 
 
-def add(db: Connection, part: int, backward: bool, links: Iterable[Row]) -> None:
+def add_links(db: Connection, part: int, backward: bool, links: Iterable[Link]) -> None:
+    """Adds the links, except where the part or the example has been deleted meanwhile."""
     if db.execute("SELECT 1 FROM lexicon_parts WHERE id = ?", (part,)).fetchone():
         db.executemany(
             f"""
-            INSERT INTO word_links (part, backward, {_COLUMNS})
+            INSERT INTO word_links (part, backward, {_LINK_COLUMNS})
             SELECT {part:d}, {backward:d}, ?, ?, ?, ?, ?, ?, id FROM stored_phrases WHERE id = ?
             """,
             links,
         )
 
 
-def show(db: Connection, part: int) -> None:
-    """Puts the part in place of all that overlap it, unless another was quicker."""
-    if db.execute(
-        "UPDATE lexicon_parts SET state = 'ready' WHERE id = ? AND state = 'building'", (part,)
-    ).rowcount:
+def finish_part(db: Connection, part: int) -> None:
+    """Makes the part ready and retires all that overlap it, unless another has retired it first."""
+    query = "UPDATE lexicon_parts SET state = 'ready' WHERE id = ? AND state = 'building'"
+    if db.execute(query, (part,)).rowcount:
         db.execute(
             """
             UPDATE lexicon_parts AS old SET state = 'retired' FROM lexicon_parts AS new
@@ -91,8 +94,8 @@ def show(db: Connection, part: int) -> None:
         )
 
 
-def outdated(db: Connection, chat: int, direction: str) -> list[int]:
-    """The parts whose range no longer holds the phrases that they were built from."""
+def outdated_parts(db: Connection, chat: int, direction: str) -> list[int]:
+    """Returns the ids of the parts whose range has lost or gained phrases."""
     rows = db.execute(
         """
         SELECT id FROM lexicon_parts AS part WHERE chat = ? AND direction = ?
@@ -106,42 +109,44 @@ def outdated(db: Connection, chat: int, direction: str) -> list[int]:
     return [part for (part,) in rows]
 
 
-def retire(db: Connection, ids: Sequence[int]) -> None:
-    db.executemany("UPDATE lexicon_parts SET state = 'retired' WHERE id = ?", [(n,) for n in ids])
+def retire_parts(db: Connection, parts: Iterable[int]) -> None:
+    query = "UPDATE lexicon_parts SET state = 'retired' WHERE id = ?"
+    db.executemany(query, [(part,) for part in parts])
 
 
-def sweep(db: Connection, chat: int, limit: int) -> bool:
-    """Deletes some of what is retired, and says whether there was any."""
+def delete_some_retired(db: Connection, chat: int, limit: int) -> bool:
+    """Deletes up to `limit` links of a retired part, and returns whether there was such a part."""
     query = "SELECT id FROM lexicon_parts WHERE chat = ? AND state = 'retired'"
-    if not (part := db.execute(query, (chat,)).fetchone()):
+    row = db.execute(query, (chat,)).fetchone()
+    if not row:
         return False
+    (part,) = row
     deleted = db.execute(
         """
         DELETE FROM word_links WHERE (part, backward, word, translation) IN (
             SELECT part, backward, word, translation FROM word_links WHERE part = ? LIMIT ?
         )
         """,
-        (*part, limit),
+        (part, limit),
     )
     if deleted.rowcount < limit:
-        db.execute("DELETE FROM lexicon_parts WHERE id = ?", part)
+        db.execute("DELETE FROM lexicon_parts WHERE id = ?", (part,))
     return True
 
 
-def links(db: Connection, part: int, backward: bool, word: str) -> list[Row]:
-    return db.execute(
-        f"SELECT {_COLUMNS} FROM word_links WHERE part = ? AND backward = ? AND word = ?",
-        (part, backward, word),
-    ).fetchall()
+def links(db: Connection, part: int, backward: bool, word: str) -> list[Link]:
+    """Returns a word's links in one part. If `backward`, the word is from the phrases' targets."""
+    query = f"SELECT {_LINK_COLUMNS} FROM word_links WHERE part = ? AND backward = ? AND word = ?"
+    return [Link(*row) for row in db.execute(query, (part, backward, word))]
 
 
-def words_used(db: Connection, part: int, backward: bool, share: float) -> list[str]:
-    """The words that have one translation in this share of their uses."""
+def consistent_words(db: Connection, part: int, backward: bool, min_share: float) -> list[str]:
+    """Returns the words that have one translation in at least that share of their uses."""
     rows = db.execute(
         """
         SELECT DISTINCT word FROM word_links
         WHERE part = ? AND backward = ? AND uses >= ? * word_uses
         """,
-        (part, backward, share),
+        (part, backward, min_share),
     )
     return [word for (word,) in rows]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from bot.glossary import store as glossary
+from bot.glossary import lookup as glossary
 from bot.memory.store import matches
 from bot.ranking.taste import store as tastes
 from bot.ranking.taste.model import Taste

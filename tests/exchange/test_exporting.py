@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from bot.errors import StarlingError
-from bot.exchange import exporting
-from bot.exchange.exporting import Selection
+from bot.exchange.formats.registry import FORMATS
+from bot.exchange.selection import Selection
 from bot.memory.store import phrases
 from bot.records import OWNER, Pair, Phrase
 from tests.helpers import rank
@@ -26,7 +26,7 @@ texts = (
 pairs = st.sampled_from([EN_DE, DE_FR, Pair("en-US", "en-GB"), Pair("id", "zh-TW")])
 
 
-async def filled(service, stored):
+async def chat_with(service, stored):
     chat = await service.chats.get(uuid.uuid4().hex)
     await service.database.write(lambda db: [phrases.add(db, chat.id, phrase) for phrase in stored])
     return chat
@@ -38,21 +38,24 @@ async def exported(service, chat, format, words=""):
     return out.getvalue()
 
 
-async def held(service, chat):
+async def stored_phrases(service, chat):
     return [
         replace(p, id=0)
         for p in await service.database.read(phrases.select, chat.id, "ORDER BY id")
     ]
 
 
-@pytest.mark.parametrize("format", exporting.FORMATS)
+@pytest.mark.parametrize("format", FORMATS)
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(rows=st.lists(st.tuples(pairs, texts, texts), min_size=1, max_size=4, unique=True))
 async def test_export_then_import_gives_the_same_phrases(service, tmp_path, format, rows):
-    chat, copy = await filled(service, [Phrase(*row) for row in rows]), await filled(service, [])
+    chat, copy = (
+        await chat_with(service, [Phrase(*row) for row in rows]),
+        await chat_with(service, []),
+    )
     (tmp_path / "file").write_bytes(await exported(service, chat, format))
     await service.importer.import_file(copy, tmp_path / "file")
-    assert [(p.pair, p.source, p.target) for p in await held(service, copy)] == rows
+    assert [(p.pair, p.source, p.target) for p in await stored_phrases(service, copy)] == rows
 
 
 @pytest.mark.parametrize("format", ["jsonl", "sqlite"])
@@ -62,7 +65,7 @@ async def test_picks_and_the_ranking_are_restored(service, chat, tmp_path, forma
         offer = await rank(service, chat, f"Room {n}", rows)
         await service.picks.add(chat, OWNER, offer, rows["c"])
     (tmp_path / "file").write_bytes(await exported(service, chat, format))
-    copy = await filled(service, [])
+    copy = await chat_with(service, [])
     for into, added in [(copy, 8), (copy, 0), (chat, 0)]:
         assert (await service.importer.import_file(into, tmp_path / "file")).added == added
     assert await exported(service, copy, "jsonl") == await exported(service, chat, "jsonl")
@@ -72,22 +75,22 @@ async def test_picks_and_the_ranking_are_restored(service, chat, tmp_path, forma
 
 
 async def test_an_undone_pick_and_other_chats_are_not_exported(service, chat):
-    await filled(service, [Phrase(EN_DE, "Other", "Anders")])
+    await chat_with(service, [Phrase(EN_DE, "Other", "Anders")])
     offer = await rank(service, chat, "Thanks", {"a": "Danke"})
     pick = await service.picks.add(chat, OWNER, offer, "Danke")
     await service.picks.remove(chat, pick.id, OWNER)
     assert await exported(service, chat, "jsonl") == b""
 
 
-async def test_tmx_is_valid_and_marks_each_segments_language(service):
+async def test_tmx_is_valid_and_names_each_segments_language(service):
     stored = [Phrase(DE_FR, "Ja\x0b!", "Oui"), Phrase(EN_DE, "Buy:\n- milk\n\n- eggs", "Kauf")]
-    root = etree.fromstring(await exported(service, await filled(service, stored), "tmx"))
+    root = etree.fromstring(await exported(service, await chat_with(service, stored), "tmx"))
     assert root.xpath("//tuv/@xml:lang") == ["de", "fr", "en", "de"]
     assert root.xpath("//seg")[2].text == stored[1].source
 
 
 async def test_csv_suits_excel_and_tsv_suits_anki(service):
-    chat = await filled(service, [Phrase(EN_DE, "=1+1", 'Grüße,\n"你好"')])
+    chat = await chat_with(service, [Phrase(EN_DE, "=1+1", 'Grüße,\n"你好"')])
     text = (await exported(service, chat, "csv")).decode()
     assert text[0] == "\ufeff"
     assert list(csv.reader(io.StringIO(text)))[1][:2] == ["'=1+1", 'Grüße,\n"你好"']
@@ -100,10 +103,10 @@ async def test_csv_suits_excel_and_tsv_suits_anki(service):
     ("words", "count"),
     [("", 3), ("German en", 2), ("fr", 1), ("1970-01-02", 2), ("de 1970-01-01 1970-01-02", 2)],
 )
-async def test_selection(service, words, count):
+async def test_a_selection_limits_languages_and_days(service, words, count):
     directions = [EN_DE, Pair("de-AT", "en"), DE_FR]
     stored = [Phrase(p, "a", "b", created=86400 * n + 5) for n, p in enumerate(directions)]
-    lines = await exported(service, await filled(service, stored), "jsonl", words)
+    lines = await exported(service, await chat_with(service, stored), "jsonl", words)
     assert len(lines.splitlines()) == count
 
 
@@ -113,17 +116,17 @@ def test_a_selection_that_makes_no_sense_is_refused(words):
         Selection.parse(words.split())
 
 
-@pytest.mark.parametrize("format", exporting.FORMATS)
-async def test_files_are_packed_then_split(service, tmp_path, format):
+@pytest.mark.parametrize("format", FORMATS)
+async def test_files_over_the_limit_are_gzipped_and_then_split(service, tmp_path, format):
     noise = random.Random(1).randbytes
-    chat = await filled(service, [Phrase(EN_DE, noise(30).hex(), "b") for _ in range(400)])
+    chat = await chat_with(service, [Phrase(EN_DE, noise(30).hex(), "b") for _ in range(400)])
 
     def files(limit, chat=chat):
         return service.exporter.write_files(chat, format, tmp_path, Selection(), limit)
 
-    assert [path.suffix for path in await files(10**6)] == [exporting.FORMATS[format].suffix]
+    assert [path.suffix for path in await files(10**6)] == [FORMATS[format].suffix]
     assert [path.suffix for path in await files(28_000)] == [".gz"]
-    copy = await filled(service, [])
+    copy = await chat_with(service, [])
     assert await files(5000, copy) == []
     for part in await files(5000):
         assert part.stat().st_size <= 5000

@@ -6,22 +6,22 @@ import pytest
 from openpyxl import Workbook
 
 from bot.errors import StarlingError
-from bot.exchange.formats import files
-from bot.exchange.formats.reading import Reading, Skip
+from bot.exchange.context import ReadContext, SkipReason
+from bot.exchange.reading import read_phrases
 from bot.records import Pair
 
 EN_FR = Pair("en", "fr")
 ROWS = [("Very good", "Très bien"), ("Yes, please", "Oui, s'il vous plaît")]
 TABLE = "en;fr\nVery good;Très bien\nYes, please;Oui, s'il vous plaît\n"
-BARE = TABLE.partition("\n")[2]
+WITHOUT_HEADER = TABLE.partition("\n")[2]
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, reading=None, **asked):
+    def read(content, context=None, **options):
         path = tmp_path / "file"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        phrases = files.read(path, reading or Reading(**asked))
+        phrases = read_phrases(path, context or ReadContext(**options))
         return [(*phrase.pair, phrase.source, phrase.target) for phrase in phrases]
 
     return read
@@ -44,8 +44,8 @@ def tmx(units, prolog="", source="en"):
         TABLE.replace("\n", "\r"),
         "My words\n;\n" + TABLE.replace("\n", "\r\n\r\n"),
         "sep=;\n" + TABLE,
-        ("English;Français\n" + BARE).encode("cp1252"),
-        "Source (English);French (fr)\n" + BARE,
+        ("English;Français\n" + WITHOUT_HEADER).encode("cp1252"),
+        "Source (English);French (fr)\n" + WITHOUT_HEADER,
         'id,en,fr,note\n1,Very good,Très bien\n2,"Yes, please","Oui, s\'il vous plaît",x\n',
         'en\tfr\nVery good\tTrès bien\n"Yes, please"\t"Oui, s\'il vous plaît"\n',
     ],
@@ -80,7 +80,7 @@ def test_the_code_page_follows_the_header(read, tag, page, text):
 )
 def test_a_header_may_need_its_own_code_page(read, header, page, tag, text):
     content = f"{header}\nThanks;{text}\n".encode(page)
-    assert read(content, usual=("en", "de")) == [("en", tag, "Thanks", text)]
+    assert read(content, likely_languages=("en", "de")) == [("en", tag, "Thanks", text)]
 
 
 @pytest.mark.parametrize(
@@ -96,11 +96,11 @@ def test_a_header_may_need_its_own_code_page(read, header, page, tag, text):
         "English text,German translation\nhouse,Haus",
     ],
 )
-def test_each_language_is_read_from_its_plainest_column(read, content):
+def test_each_language_is_read_from_the_column_with_the_likeliest_heading(read, content):
     assert read(content) == [("en", "de", "house", "Haus")]
 
 
-def test_a_doubtful_code_counts_where_nothing_else_does(read):
+def test_an_ambiguous_code_counts_where_nothing_else_does(read):
     assert read("no,en,id\n1,house,rumah") == [("en", "id", "house", "rumah")]
     assert read("en,haw\nhouse,hale") == [("en", "haw", "house", "hale")]
 
@@ -112,7 +112,7 @@ def test_a_doubtful_code_counts_where_nothing_else_does(read):
         *("English;Translation", "Word;Translation;Example (en);Example (de)"),
     ],
 )
-def test_a_header_of_roles_is_no_phrase(read, header):
+def test_a_header_of_roles_is_not_imported_as_a_phrase(read, header):
     assert read(f"{header}\nhouse;Haus\n", pair=Pair("en", "de")) == [("en", "de", "house", "Haus")]
 
 
@@ -128,16 +128,18 @@ def test_short_words_are_not_taken_for_a_header(read, tag, content):
     rows = [("en", tag, *line.split(",")) for line in content.splitlines()]
     assert read(content, pair=Pair("en", tag)) == rows
     with pytest.raises(StarlingError, match="can't tell the file's languages"):
-        read(content, usual=("en", "ru"))
+        read(content, likely_languages=("en", "ru"))
 
 
-def test_codes_that_could_be_words_head_rows_in_their_languages(read):
+def test_codes_that_could_be_words_are_a_header_above_rows_in_their_languages(read):
     row = ("Vorrei una tazza di caffè", "Quisiera una taza de café")
     for title in ("", "Author,Ana\n"):
-        assert read(f"{title}it,es\n{','.join(row)}", usual=("en", "de")) == [("it", "es", *row)]
+        assert read(f"{title}it,es\n{','.join(row)}", likely_languages=("en", "de")) == [
+            ("it", "es", *row)
+        ]
 
 
-def test_rows_may_state_their_languages_without_a_header(read):
+def test_rows_may_name_their_languages_without_a_header(read):
     content = (
         "English,German,Good morning,Guten Morgen\nGerman,English,Danke,Thank you\n"
         "English,Chinese (Traditional),Thanks,謝謝\n"
@@ -163,11 +165,11 @@ def test_quote_marks_of_an_unquoted_tsv_are_text(read):
     assert [row[2:] for row in read(content)] == rows
 
 
-def test_a_bare_table_takes_the_chats_languages_in_its_own_order(read):
+def test_a_table_without_a_header_takes_the_chats_languages_in_its_own_order(read):
     content = "Je voudrais une tasse de café\tI would like a cup of coffee\n"
-    assert read(content, usual=("en", "fr"))[0][:2] == ("fr", "en")
+    assert read(content, likely_languages=("en", "fr"))[0][:2] == ("fr", "en")
     with pytest.raises(StarlingError, match="languages"):
-        read("Taxi\tTaxi\n", usual=("en", "fr"))
+        read("Taxi\tTaxi\n", likely_languages=("en", "fr"))
 
 
 def test_a_pair_chooses_among_columns(read):
@@ -176,13 +178,13 @@ def test_a_pair_chooses_among_columns(read):
     ]
 
 
-def test_a_row_cut_by_a_bare_comma_is_skipped(read):
-    reading = Reading()
-    assert len(read("en,fr\nYes,Oui\nNo, thanks,Non merci\n", reading)) == 1
-    assert reading.skipped == {Skip.RAGGED: (1, 3)}
+def test_a_row_cut_by_an_unquoted_comma_is_skipped(read):
+    context = ReadContext()
+    assert len(read("en,fr\nYes,Oui\nNo, thanks,Non merci\n", context)) == 1
+    assert context.skipped == {SkipReason.EXTRA_CELLS: (1, 3)}
 
 
-def test_a_workbook(read, tmp_path):
+def test_a_workbook_is_read_from_the_sheet_with_a_header(read, tmp_path):
     book = Workbook()
     book.active.append(["Read me"])
     sheet = book.create_sheet()

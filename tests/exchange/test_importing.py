@@ -3,24 +3,26 @@ import asyncio
 import pytest
 
 from bot.errors import StarlingError
-from bot.glossary import store as glossary
+from bot.glossary import lookup as glossary
 from bot.memory.store import matches
 from bot.records import Pair, Term
 
 
-def table(tmp_path, count, ending=""):
+def write_table(tmp_path, count, ending=""):
     path = tmp_path / "table.csv"
     rows = "".join(f"Open door number {n},Öffne Tür Nummer {n}\n" for n in range(count))
     path.write_text(f"en,de\n{rows}{ending}", encoding="utf-8")
     return path
 
 
-def stored(db):
+def count_stored(db):
     return db.execute("SELECT count(*) FROM stored_phrases").fetchone()[0]
 
 
 async def test_the_report_counts_and_explains(service, chat, tmp_path):
-    path = table(tmp_path, 2, f"Open door number 0,Öffne Tür Nummer 0\nLonely,\n{'a' * 20001},b\n")
+    path = write_table(
+        tmp_path, 2, f"Open door number 0,Öffne Tür Nummer 0\nLonely,\n{'a' * 20001},b\n"
+    )
     report = await service.importer.import_file(chat, path)
     assert list(map(str, report.notes())) == [
         "Added 2 phrases.",
@@ -41,18 +43,20 @@ async def test_a_tmx_file_that_is_cut_off_changes_nothing(service, chat, tmp_pat
     (tmp_path / "cut").write_text("<tmx><body>" + "".join(map(unit.format, range(2000)))[:-30])
     with pytest.raises(StarlingError, match="cut off at line 2000"):
         await service.importer.import_file(chat, tmp_path / "cut")
-    assert await service.database.read(stored) == 0
+    assert await service.database.read(count_stored) == 0
 
 
 async def test_two_imports_at_once_add_each_pair_once(service, chat, tmp_path):
-    path = table(tmp_path, 700)
+    path = write_table(tmp_path, 700)
     reports = await asyncio.gather(*(service.importer.import_file(chat, path) for _ in "ab"))
     assert sorted(report.added for report in reports) == [0, 700]
 
 
-async def test_an_import_is_hidden_until_done_and_swept_only_once_dead(service, chat, tmp_path):
+async def test_an_import_is_hidden_until_done_and_deleted_only_once_abandoned(
+    service, chat, tmp_path
+):
     begun = asyncio.Event()
-    path = table(tmp_path, 5000)
+    path = write_table(tmp_path, 5000)
     task = asyncio.create_task(
         service.importer.import_file(chat, path, progress=lambda _: begun.set())
     )
@@ -60,19 +64,20 @@ async def test_an_import_is_hidden_until_done_and_swept_only_once_dead(service, 
     await service.clean_up()
     task.cancel()
     await asyncio.wait([task])
-    assert await service.database.read(stored) > 0
+    assert await service.database.read(count_stored) > 0
     assert await service.corpora.search(chat, "", None, 5) == []
     await service.clean_up()
-    assert await service.database.read(stored) == 0
+    assert await service.database.read(count_stored) == 0
 
 
-async def test_a_glossary(service, chat, tmp_path):
+async def test_a_glossary_import_adds_terms_and_no_phrases(service, chat, tmp_path):
     (tmp_path / "terms").write_text("en,de\nticket,Vorgang\n")
-    for added in (1, 0):
+    for added, sentence in [(1, "Added 1 term."), (0, "Added 0 terms.")]:
         report = await service.importer.import_file(chat, tmp_path / "terms", glossary=True)
         assert report.added == added
+        assert str(report.notes()[0]) == sentence
     found = await service.database.read(
         glossary.occurring, chat.id, Pair("en", "de"), "Your ticket"
     )
     assert found == (Term("ticket", "Vorgang"),)
-    assert await service.database.read(stored) == 0
+    assert await service.database.read(count_stored) == 0

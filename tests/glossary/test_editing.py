@@ -1,7 +1,7 @@
 import pytest
 
 from bot.errors import StarlingError
-from bot.glossary import store as stored
+from bot.glossary import entries, lookup
 from bot.records import Pair, Term
 
 EN_DE = Pair("en", "de")
@@ -10,7 +10,7 @@ TICKET = Term("ticket", "Vorgang")
 
 @pytest.fixture
 def found(service, chat):
-    return lambda text, pair=EN_DE: service.database.read(stored.occurring, chat.id, pair, text)
+    return lambda text, pair=EN_DE: service.database.read(lookup.occurring, chat.id, pair, text)
 
 
 async def test_a_term_holds_for_its_pair_in_both_directions(service, chat, found):
@@ -23,7 +23,7 @@ async def test_a_term_holds_for_its_pair_in_both_directions(service, chat, found
     assert await found("See https://example.org/ticket") == ()
 
 
-async def test_variants_have_their_own_terms(service, chat, found):
+async def test_varieties_have_their_own_terms(service, chat, found):
     await service.glossary.add(chat, Pair("en", "pt-BR"), "bus", "ônibus")
     assert await found("the bus", Pair("en", "pt-BR")) == (Term("bus", "ônibus"),)
     assert await found("the bus", Pair("en", "pt")) == ()
@@ -37,7 +37,7 @@ async def test_a_shared_target_goes_back_only_where_the_user_said_how(service, c
     assert await found("Ihr Vorgang", EN_DE.flipped) == (Term("Vorgang", "request"),)
 
 
-async def test_the_latest_wish_holds(service, chat, found):
+async def test_the_latest_entry_for_a_source_applies(service, chat, found):
     first = await service.glossary.add(chat, EN_DE, "Ticket", "Fahrkarte")
     assert (await service.glossary.add(chat, EN_DE, *TICKET)).id == first.id
     assert await found("a ticket") == (TICKET,)
@@ -48,7 +48,7 @@ async def test_the_latest_wish_holds(service, chat, found):
     assert await found("ticketです", Pair("ja", "fr")) == (Term("ticket", "ticket"),)
 
 
-async def test_pages_and_removal(service, chat):
+async def test_entries_are_paged_and_removed_by_id_or_word(service, chat):
     for number in range(25):
         await service.glossary.add(chat, EN_DE, f"word {number:02}", f"Wort {number}")
     last = await service.glossary.page(chat, 99)
@@ -61,7 +61,7 @@ async def test_pages_and_removal(service, chat):
         await service.glossary.remove_word(chat, "word 21")
 
 
-async def test_chats_are_apart(service, chat, found):
+async def test_each_chat_has_its_own_glossary(service, chat, found):
     other = await service.chats.get("other")
     entry = await service.glossary.add(other, EN_DE, *TICKET)
     await service.glossary.keep(chat, "Starling")
@@ -74,17 +74,17 @@ async def test_chats_are_apart(service, chat, found):
 async def test_a_bad_entry_undoes_a_whole_import(service, chat, word, cause):
     with pytest.raises(StarlingError, match=cause):
         await service.database.write(
-            stored.add_many, chat.id, [(EN_DE, TICKET), (EN_DE, Term("a", word))]
+            entries.add_many, chat.id, [(EN_DE, TICKET), (EN_DE, Term("a", word))]
         )
     assert (await service.glossary.page(chat)).total == 0
 
 
-async def test_a_full_glossary(service, chat, found):
-    entries = [(EN_DE, Term(f"part {n}", f"Teil {n}")) for n in range(stored.MAX_ENTRIES)]
-    assert await service.database.write(stored.add_many, chat.id, entries) == stored.MAX_ENTRIES
-    assert await service.database.write(stored.add_many, chat.id, entries[:50]) == 0
-    assert await found("Send part 512 and part 0") == (entries[512][1], entries[0][1])
+async def test_a_full_glossary_takes_changes_but_no_new_entries(service, chat, found):
+    terms = [(EN_DE, Term(f"part {n}", f"Teil {n}")) for n in range(entries.MAX_ENTRIES)]
+    assert await service.database.write(entries.add_many, chat.id, terms) == entries.MAX_ENTRIES
+    assert await service.database.write(entries.add_many, chat.id, terms[:50]) == 0
+    assert await found("Send part 512 and part 0") == (terms[512][1], terms[0][1])
     with pytest.raises(StarlingError, match="at most 10000"):
         await service.glossary.keep(chat, "more")
     await service.glossary.add(chat, EN_DE, "part 1", "Stück 1")
-    assert (await service.glossary.page(chat)).total == stored.MAX_ENTRIES
+    assert (await service.glossary.page(chat)).total == entries.MAX_ENTRIES

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bot.glossary import matching
+from bot.glossary import index_keys, matching
 from bot.records import Term
 
 
@@ -44,10 +44,10 @@ from bot.records import Term
 )
 def test_terms_are_found_as_words(language, source, text, expected):
     assert bool(matching.occurring([Term(source, "x")], text, language)) is expected
-    assert not expected or set(matching.keys(source)) <= matching.probes(text)
+    assert not expected or set(index_keys.for_term(source)) <= index_keys.for_text(text)
 
 
-def test_the_longest_term_takes_its_stretch():
+def test_the_longest_of_overlapping_terms_wins():
     card, credit_card = Term("card", "Karte"), Term("credit card", "Kreditkarte")
     assert matching.occurring([card, credit_card], "a credit card", "en") == [credit_card]
     assert matching.occurring([card, credit_card], "card or credit card", "en") == [
@@ -56,7 +56,7 @@ def test_the_longest_term_takes_its_stretch():
     ]
 
 
-def test_a_kept_name_is_not_the_common_word():
+def test_an_untranslated_name_is_not_the_common_word():
     apple = Term("Apple", "Apple")
     assert matching.occurring([apple], "an apple", "en") == []
     assert matching.occurring([apple], "Apple's shop", "en") == [apple]
@@ -94,8 +94,8 @@ def test_targets_may_be_inflected(language, target, text, expected):
 )
 def test_a_term_is_always_found_in_itself(source, language):
     source = " ".join(source.split())
-    assume(matching.keys(source))
+    assume(index_keys.for_term(source))
     term, text = Term(source, source + " x"), f"« {source} x »"
     assert matching.occurring([term], text, language) == [term]
     assert matching.rendered(term, text, language)
-    assert set(matching.keys(source)) <= matching.probes(text)
+    assert set(index_keys.for_term(source)) <= index_keys.for_text(text)

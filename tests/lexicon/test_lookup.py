@@ -2,9 +2,7 @@ from itertools import product
 
 import pytest
 
-from bot.glossary import store as glossary
-from bot.lexicon import learner
-from bot.lexicon import store as stored
+from bot.lexicon import learner, store
 from bot.memory.store import phrases
 from bot.records import Pair, Phrase, Term
 
@@ -22,7 +20,7 @@ def sentences(language):
     return [form.format(*parts) for parts in product(starts.split("|"), things.split("|"))]
 
 
-async def store(service, chat, pair, pairs=None):
+async def add_phrases(service, chat, pair, pairs=None):
     pairs = pairs or zip(sentences("en"), sentences(pair.target[:2]), strict=True)
     made = [Phrase(pair, *texts) for texts in pairs]
     await service.database.write(lambda db: [phrases.add(db, chat.id, phrase) for phrase in made])
@@ -34,7 +32,7 @@ async def best(service, chat, pair, word):
 
 
 async def test_a_word_comes_with_its_uses_and_an_example_either_way(service, chat):
-    await store(service, chat, EN_DE)
+    await add_phrases(service, chat, EN_DE)
     found = await best(service, chat, EN_DE, "Invoices?")
     assert (found.text, found.uses, found.pivot) == ("Rechnungen", 3, None)
     assert "invoices" in found.example[0] and "Rechnungen" in found.example[1]
@@ -46,50 +44,50 @@ async def test_a_word_comes_with_its_uses_and_an_example_either_way(service, cha
 
 @pytest.mark.parametrize(("language", "flowers"), [("fr", "fleurs"), ("ja", "花")])
 async def test_a_pivot_links_languages_without_pairs(service, chat, language, flowers):
-    await store(service, chat, EN_DE)
-    await store(service, chat, Pair("en", language))
+    await add_phrases(service, chat, EN_DE)
+    await add_phrases(service, chat, Pair("en", language))
     found = await best(service, chat, Pair("de", language), "Blumen")
     assert (found.text, found.pivot) == (flowers, "en")
     assert (await best(service, chat, Pair(language, "de"), flowers)).text == "Blumen"
 
 
 async def test_a_variety_keeps_its_words(service, chat):
-    await store(service, chat, Pair("en", "de-CH"))
+    await add_phrases(service, chat, Pair("en", "de-CH"))
     assert await best(service, chat, EN_DE, "tables") is None
     assert (await best(service, chat, Pair("en", "de-CH"), "tables")).text == "Tische"
 
 
-async def test_a_glance_follows_picks_and_their_undoing(service, chat):
-    made = await store(service, chat, EN_DE)
+async def test_a_quick_lookup_follows_new_and_removed_phrases(service, chat):
+    made = await add_phrases(service, chat, EN_DE)
     assert (await service.lexicon.known_translations(chat, EN_DE, "tables"))[0].uses == 3
-    await store(service, chat, EN_DE, [("Old tables.", "Alte Tische.")])
+    await add_phrases(service, chat, EN_DE, [("Old tables.", "Alte Tische.")])
     assert (await service.lexicon.known_translations(chat, EN_DE, "tables"))[0].uses == 4
     await service.picks.remove(chat, made[1].id, None)
     assert (await service.lexicon.known_translations(chat, EN_DE, "tables"))[0].uses == 3
 
 
 async def test_a_large_corpus_is_counted_once_in_few_parts(service, chat, monkeypatch):
-    monkeypatch.setattr(learner, "PART", 100_000)
-    monkeypatch.setattr(learner, "SMALL_PART", 10_000)
+    monkeypatch.setattr(learner, "PART_BUDGET", 100_000)
+    monkeypatch.setattr(learner, "QUICK_BUDGET", 10_000)
     for _ in range(8):
-        await store(service, chat, EN_DE)
+        await add_phrases(service, chat, EN_DE)
     assert await service.lexicon.known_translations(chat, EN_DE, "tables") == []
     assert (await best(service, chat, EN_DE, "tables")).uses == 24
     for _ in range(4):
-        await store(service, chat, EN_DE)
-        await learner.complete(service.database, chat.id, "en>de")
+        await add_phrases(service, chat, EN_DE)
+        await learner.build_all(service.database, chat.id, "en>de")
     assert (await best(service, chat, EN_DE, "tables")).uses == 36
-    parts = await service.database.read(stored.parts, chat.id, "en>de")
+    parts = await service.database.read(store.ready_parts, chat.id, "en>de")
     assert 1 < len(parts) < 8 and sum(part.size for part in parts) == 108
 
 
 async def test_consistent_terms_are_suggested_until_the_glossary_has_them(service, chat):
-    await store(service, chat, EN_DE)
+    await add_phrases(service, chat, EN_DE)
     others = [(f"{a} tables.", f"{b} Tabellen.") for a, b in [("Big", "Große"), ("No", "Keine")]]
-    await store(service, chat, EN_DE, others)
+    await add_phrases(service, chat, EN_DE, others)
     term = Term("invoices", "Rechnungen")
     found = dict(await service.lexicon.suggested_terms(chat, EN_DE, 50))
     assert found[term] == 3
     assert not {"tables", "i", "we"} & {each.source for each in found}
-    await service.database.write(glossary.add, chat.id, EN_DE, term)
+    await service.glossary.add(chat, EN_DE, *term)
     assert term not in dict(await service.lexicon.suggested_terms(chat, EN_DE, 50))

@@ -1,1 +1,1 @@
-"""Readers and writers of corpus files. They stream, and never touch the database."""
+"""One module for each file format, and the table that lists them."""

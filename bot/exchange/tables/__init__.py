@@ -1,0 +1,1 @@
+"""What CSV, Anki and xlsx files share: finding the phrases in rows of cells."""
