@@ -1,12 +1,14 @@
 """Connects to Telegram's Bot API with the operator's token."""
 
 import re
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from telegram import Bot
 from telegram.error import InvalidToken, TelegramError
 from telegram.ext import ExtBot
+from telegram.warnings import PTBUserWarning
 
 from bot.errors import StarlingError
 from bot.settings import Settings
@@ -31,6 +33,11 @@ async def open_bot(settings: Settings, pacer: Pacer | None = None) -> AsyncItera
         raise StarlingError("STARLING_TOKEN is not set. Get a token from @BotFather in Telegram.")
     if not _TOKEN.fullmatch(token):
         raise StarlingError("STARLING_TOKEN is not a bot token. Those look like 123456:ABC-def.")
+    # The library advises against `do_api_request` where it has a method of its own. Polling and
+    # sending use it on purpose, and say why.
+    warnings.filterwarnings(
+        "ignore", r"Please use .* instead of 'Bot\.do_api_request", PTBUserWarning
+    )
     async with open_session(settings.telegram_url) as session:
         transport = Transport(session)
         bot: Bot = ExtBot(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from telegram import CallbackQuery, InlineKeyboardButton, Message, Update
+from telegram import CallbackQuery, Message, Update
 from telegram.error import TelegramError
 
 from bot.notes import Note
@@ -13,7 +13,7 @@ from bot.service import Service
 from bot.telegram import locales
 from bot.telegram.app import App
 from bot.telegram.delivery import buttons, splitting
-from bot.telegram.delivery.buttons import Keyboard
+from bot.telegram.delivery.buttons import Button, Keyboard
 from bot.telegram.delivery.markup import Paragraph, truncate
 from bot.telegram.delivery.sending import Destination
 from bot.text import languages
@@ -115,7 +115,7 @@ class Turn:
         """Returns what a language is called in the sender's language."""
         return languages.name(tag, self.locale)
 
-    def button(self, label: Note | str, action: str, *values: object) -> InlineKeyboardButton:
+    def button(self, label: Note | str, action: str, *values: object) -> Button:
         """Returns a button whose label is in the sender's language."""
         text = self.localise(label) if isinstance(label, Note) else label
         return buttons.button(text, action, *values)

@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 
-from telegram import InlineKeyboardButton
-
 from bot.errors import ExpiredError
 
-Keyboard = Sequence[Sequence[InlineKeyboardButton]]
+Button = dict[str, str]  # the Bot API's inline keyboard button, as JSON
+Keyboard = Sequence[Sequence[Button]]
 
 MAX_DIGITS = 17  # any such number fits in an SQLite integer
 
 
-def button(label: str, action: str, *values: object) -> InlineKeyboardButton:
+def button(label: str, action: str, *values: object) -> Button:
     """Returns a button that calls `commands.BUTTONS[action]` with the values as strings."""
     data = ":".join([action, *map(str, values)])
-    return InlineKeyboardButton(label, callback_data=data)
+    return {"text": label, "callback_data": data}
 
 
-def grid(buttons: Sequence[InlineKeyboardButton], width: int) -> Keyboard:
+def link_button(label: str, url: str) -> Button:
+    return {"text": label, "url": url}
+
+
+def grid(buttons: Sequence[Button], width: int) -> Keyboard:
     return [buttons[start : start + width] for start in range(0, len(buttons), width)]
 
 
-def page_buttons(action: str, page: int, pages: int) -> list[InlineKeyboardButton]:
+def page_buttons(action: str, page: int, pages: int) -> list[Button]:
     """Returns buttons for the previous and the next page, where those exist. Pages count from 0."""
     neighbours = {"«": page - 1, "»": page + 1}
     return [button(label, action, to) for label, to in neighbours.items() if 0 <= to < pages]

@@ -1,16 +1,19 @@
-"""Sends, edits and deletes single messages."""
+"""Sends, edits and deletes single messages.
+
+Texts go out as plain JSON, with `do_api_request`. Building and parsing python-telegram-bot's
+objects for them would add a large share to the CPU time of every translation.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from telegram import Bot, ForceReply, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
-from telegram.constants import ParseMode
+from telegram import Bot, ForceReply
 from telegram.error import BadRequest
 
 from bot.telegram.delivery.buttons import Keyboard
 
-_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 # What Telegram's error says when the message to be edited is gone.
 _GONE = ("not found", "can't be edited", "message_id_invalid")
 
@@ -28,30 +31,23 @@ class Destination:
         self, html: str, keyboard: Keyboard | ForceReply = (), reply_to: int | None = None
     ) -> int:
         """Sends a message, and returns its id."""
-        quote = ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None
-        message = await self.bot.send_message(
-            self.chat_id,
-            html,
-            parse_mode=ParseMode.HTML,
-            link_preview_options=_NO_PREVIEW,
-            reply_markup=keyboard if isinstance(keyboard, ForceReply) else _markup(keyboard),
-            reply_parameters=quote,
-            message_thread_id=self.topic,
-            disable_notification=self.silent,
-        )
-        return message.id
+        parameters = self._text_parameters(html, keyboard)
+        parameters["message_thread_id"] = self.topic
+        parameters["disable_notification"] = self.silent
+        if reply_to:
+            parameters["reply_parameters"] = {
+                "message_id": reply_to,
+                "allow_sending_without_reply": True,
+            }
+        message = await self.bot.do_api_request("sendMessage", parameters)
+        return int(message["message_id"])
 
     async def edit(self, message: int, html: str, keyboard: Keyboard = ()) -> bool:
         """Replaces a message's text and buttons. Returns False if the message is gone."""
+        parameters = self._text_parameters(html, keyboard)
+        parameters["message_id"] = message
         try:
-            await self.bot.edit_message_text(
-                html,
-                self.chat_id,
-                message,
-                parse_mode=ParseMode.HTML,
-                link_preview_options=_NO_PREVIEW,
-                reply_markup=_markup(keyboard),
-            )
+            await self.bot.do_api_request("editMessageText", parameters)
         except BadRequest as error:
             cause = error.message.lower()
             if any(sign in cause for sign in _GONE):
@@ -79,7 +75,16 @@ class Destination:
                 self.chat_id, file, filename=path.name, message_thread_id=self.topic
             )
 
-
-def _markup(keyboard: Keyboard) -> InlineKeyboardMarkup | None:
-    rows = [row for row in keyboard if row]
-    return InlineKeyboardMarkup(rows) if rows else None
+    def _text_parameters(self, html: str, keyboard: Keyboard | ForceReply) -> dict[str, Any]:
+        """Returns the parameters that sending and editing a text have in common."""
+        parameters: dict[str, Any] = {
+            "chat_id": self.chat_id,
+            "text": html,
+            "parse_mode": "HTML",
+            "link_preview_options": {"is_disabled": True},
+        }
+        if isinstance(keyboard, ForceReply):
+            parameters["reply_markup"] = keyboard
+        elif rows := [row for row in keyboard if row]:
+            parameters["reply_markup"] = {"inline_keyboard": rows}
+        return parameters

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from telegram import InlineKeyboardButton
-
 from bot.notes import Note
 from bot.records import Pair
 from bot.service import Status
 from bot.telegram import permissions
-from bot.telegram.delivery.buttons import Keyboard, ticked
+from bot.telegram.delivery.buttons import Button, Keyboard, ticked
 from bot.telegram.delivery.markup import Paragraph, bold
 from bot.telegram.handlers import languages
 from bot.telegram.turn import Turn
@@ -71,7 +69,7 @@ def _keyboard(turn: Turn, statuses: Sequence[Status]) -> Keyboard:
     return keyboard
 
 
-def _engine_buttons(turn: Turn, engine: str) -> list[InlineKeyboardButton]:
+def _engine_buttons(turn: Turn, engine: str) -> list[Button]:
     if engine in turn.chat.preferences.disabled:
         switch = turn.button(f"✗ {engine}", "engine", "on", engine)
     else:

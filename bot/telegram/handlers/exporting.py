@@ -8,15 +8,13 @@ import asyncio
 import re
 from collections.abc import Sequence
 
-from telegram import InlineKeyboardButton
-
 from bot.errors import ExpiredError, StarlingError
 from bot.notes import Note
 from bot.records import Chat
 from bot.service import FORMATS, Exporter, Selection
 from bot.telegram import permissions
 from bot.telegram.delivery import files
-from bot.telegram.delivery.buttons import grid
+from bot.telegram.delivery.buttons import grid, link_button
 from bot.telegram.handlers import operators
 from bot.telegram.turn import Turn
 
@@ -85,7 +83,7 @@ async def _send_link(turn: Turn, words: Sequence[str]) -> None:
     await permissions.require_admin(turn)
     options = _join_options(file_format or NO_FORMAT, selection)
     url = f"https://t.me/{turn.app.bot.username}?start={LINK_PREFIX}{turn.chat.name}_{options}"
-    button = InlineKeyboardButton(turn.localise(Note("Get the file")), url=url)
+    button = link_button(turn.localise(Note("Get the file")), url)
     await turn.say(Note("I send the file to admins in private."), keyboard=[[button]])
 
 

@@ -2,12 +2,10 @@
 
 import asyncio
 import logging
-import warnings
 from contextlib import suppress
 
 from telegram import Bot
 from telegram.error import Conflict, EndPointNotFound, RetryAfter, TelegramError
-from telegram.warnings import PTBUserWarning
 
 from bot.telegram.client import TokenRefusedError
 from bot.telegram.delivery.pacing import MAX_PAUSE_SECONDS, Pacer, retry_pauses
@@ -24,9 +22,6 @@ FULL_INBOX_PAUSE_SECONDS = 0.1
 
 async def poll(bot: Bot, inbox: Inbox, pacer: Pacer) -> None:
     """Passes Telegram's updates to the inbox until it is cancelled."""
-    # The library advises its own method, but that parses a whole batch or none of it. Starling
-    # needs the raw updates: to store them, and so that one that can't be parsed stops no others.
-    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
     with suppress(TelegramError):  # a webhook that stays shows up as a conflict
         await bot.delete_webhook()
     offset = None
@@ -47,6 +42,8 @@ async def _fetch(bot: Bot, pacer: Pacer, offset: int | None) -> list[RawUpdate]:
     pauses = retry_pauses()
     while True:
         try:
+            # `Bot.get_updates` parses a whole batch or none of it. Raw updates can be stored as
+            # they came, and one that can't be parsed stops no others.
             updates: list[RawUpdate] = await bot.do_api_request(
                 "getUpdates", parameters, read_timeout=TIMEOUT_SECONDS
             )
