@@ -19,6 +19,7 @@ from bot import settings
 from bot.accounts.usage import Ledger
 from bot.engines.answers import Job
 from bot.engines.pool import open_pool
+from bot.models.progress import DownloadProgress
 from bot.records import Pair, Request
 from bot.storage.database import open_database
 
@@ -47,7 +48,7 @@ async def translator(variables):
     with tempfile.TemporaryDirectory() as folder:
         async with (
             open_database(Path(folder)) as database,
-            open_pool(loaded, Ledger(database), print, progress=True) as pool,
+            open_pool(loaded, Ledger(database), print, DownloadProgress(show_bars=True)) as pool,
         ):
 
             async def translate(chat, text):

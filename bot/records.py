@@ -90,6 +90,10 @@ class Candidate:
             return Kind.RULES
         return Kind.ENGINE if self.rank == 1 else Kind.FURTHER_HYPOTHESIS
 
+    @property
+    def is_from_engine(self) -> bool:
+        return self.kind in (Kind.ENGINE, Kind.FURTHER_HYPOTHESIS)
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -99,7 +103,9 @@ class Row:
     candidates: tuple[Candidate, ...]
     stars: int = 1
     problems: tuple[Note, ...] = ()  # what the checks found
-    reasons: tuple[Note, ...] = ()  # what Why? shows
+    reasons: tuple[Note, ...] = ()  # why it has its place, in words
+    figures: tuple[Note, ...] = ()  # the measures behind those reasons
+    doubt: Note | None = None  # for the first row: why the reader should not rely on it
 
     @classmethod
     def from_labels(cls, text: str, labels: Iterable[str]) -> "Row":
@@ -115,9 +121,15 @@ class Row:
         return {candidate.kind for candidate in self.candidates}
 
     @property
+    def warnings(self) -> tuple[Note, ...]:
+        """What is shown under the row: its problems, and then any doubt."""
+        return (*self.problems, self.doubt) if self.doubt else self.problems
+
+    @property
     def credit(self) -> str:
         """The row's heading: its stars, and who wrote it."""
-        return f"{'🌟' * self.stars} {', '.join(self.labels)}"
+        engines = dict.fromkeys(candidate.engine for candidate in self.candidates)
+        return f"{'🌟' * self.stars} {', '.join(engines)}"
 
 
 @dataclass(frozen=True, slots=True)

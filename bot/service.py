@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 from bot.accounts.access import Access, Permission
 from bot.accounts.chats import Chats
 from bot.accounts.fair_use import FairUse
 from bot.accounts.usage import Ledger
+from bot.checks.meaning.model import MeaningModel
 from bot.engines.answers import Status
 from bot.engines.pool import Pool, open_pool
 from bot.exchange.exporting import FORMATS, Exporter, Selection
@@ -20,6 +21,7 @@ from bot.memory.corpora import Corpora
 from bot.memory.erasure import Eraser
 from bot.memory.learners import Learner, Learners
 from bot.memory.picks import Picks
+from bot.models.progress import DownloadProgress
 from bot.notes import Note
 from bot.ranking.taste import learner as taste_learner
 from bot.records import MEMORY, OWNER, RULES, Candidate, Chat, Offer, Request
@@ -60,12 +62,19 @@ class Service:
     """
 
     def __init__(
-        self, settings: Settings, database: Database, engines: Pool, access: Access, terminal: bool
+        self,
+        settings: Settings,
+        database: Database,
+        engines: Pool,
+        meaning_model: MeaningModel,
+        access: Access,
+        terminal: bool,
     ) -> None:
         learners = Learners(database, LEARNERS)
         self.settings = settings
         self.database = database
         self.engines = engines
+        self.meaning_model = meaning_model
         self.access = access
         self.chats = Chats(database, engines.names)
         self.offers = Offers(database)
@@ -78,7 +87,7 @@ class Service:
         self.exporter = Exporter(database)
         self.transcriber = Transcriber(settings)
         self._terminal = terminal
-        self._pipeline = Pipeline(database, engines, wait_for_downloads=terminal)
+        self._pipeline = Pipeline(database, engines, meaning_model, wait_for_downloads=terminal)
         self._eraser = Eraser(database, learners)
         self._fair_use = FairUse(settings.fair_use)
         self._translation_slots = asyncio.Semaphore(MAX_TRANSLATIONS_AT_ONCE)
@@ -148,13 +157,15 @@ class Service:
 async def open_service(
     settings: Settings, notify: Callable[[Note], None], *, terminal: bool
 ) -> AsyncIterator[Service]:
-    """Opens the database and the engines. `notify` tells the operator when an engine fails.
+    """Opens the database, engines and models. `notify` tells the operator when one fails.
 
     In the `terminal`, downloads show their progress and a translation waits for them.
     """
+    progress = DownloadProgress(show_bars=terminal)
     async with (
         open_database(settings.data_dir) as database,
-        open_pool(settings, Ledger(database), notify, progress=terminal) as engines,
+        open_pool(settings, Ledger(database), notify, progress) as engines,
+        aclosing(MeaningModel(settings, progress, notify, wait_for_downloads=terminal)) as meaning,
     ):
         access = await Access.load(settings, database)
-        yield Service(settings, database, engines, access, terminal)
+        yield Service(settings, database, engines, meaning, access, terminal)

@@ -38,11 +38,20 @@ def _normalise_url(url: str) -> str:
     return str(HttpUrl(url)).rstrip("/")
 
 
+def _model_name_or_none(name: str) -> str | None:
+    """Returns a hub name as it is, a folder as an absolute path, and None for `off`."""
+    if name.lower() == "off":
+        return None
+    folder = Path(name).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else name
+
+
 # Items with commas or spaces between them. Without `NoDecode`, they would be read as JSON.
 CommaSeparated = Annotated[Item, NoDecode, BeforeValidator(_split_list)]
 Url = Annotated[str, AfterValidator(_normalise_url)]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Port = Annotated[int, Field(ge=0, le=65535)]
+MeaningModelName = Annotated[str | None, BeforeValidator(_model_name_or_none)]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
 
@@ -56,6 +65,7 @@ class Settings(BaseModel, frozen=True):
     data_dir: Folder = Field(default_factory=lambda: user_data_path("starling"))
     models_dir: Folder = Field(default_factory=lambda: user_cache_path("starling"))
     engines: CommaSeparated[tuple[str, ...] | None] = None
+    meaning_model: MeaningModelName = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     telegram_url: Url = "https://api.telegram.org"
     send_rate: PositiveFloat = 30
     fair_use: NonNegativeInt = 100_000

@@ -15,6 +15,8 @@ from bot.checks import (
     questions,
     truncation,
 )
+from bot.checks.meaning import unrelated
+from bot.checks.meaning.comparison import Comparison
 from bot.checks.parsed_text import Check, ParsedMessage, ParsedRow, each_row
 from bot.checks.peers import against_peers
 from bot.notes import Note
@@ -52,13 +54,17 @@ class Checker:
         self._message = ParsedMessage(request)
         self._rows: dict[str, ParsedRow] = {}
 
-    def check(self, texts: Sequence[str]) -> list[Problems]:
-        """Returns the problems of each text. They can depend on which other texts are given."""
+    def check(self, texts: Sequence[str], meanings: Comparison | None = None) -> list[Problems]:
+        """Returns the problems of each text. They can depend on which other texts are given.
+
+        Without `meanings`, nothing is checked for meaning.
+        """
         for text in texts:
             if text not in self._rows:
                 self._rows[text] = ParsedRow(text, self._message)
         rows = [self._rows[text] for text in texts]
-        errors = self._run(ERROR_CHECKS, rows)
+        meaning_checks = [unrelated.check_with(meanings)] if meanings else []
+        errors = self._run([*ERROR_CHECKS, *meaning_checks], rows)
         violations = self._run(VIOLATION_CHECKS, rows)
         return list(map(Problems, errors, violations))
 

@@ -1,4 +1,4 @@
-"""`starling check`: tries the token, the database and each engine."""
+"""`starling check`: tries the token, the database, the meaning model and each engine."""
 
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def command() -> None:
-    """Try the token, the database and each engine, and say how to fix what fails."""
+    """Try the token, the database, the models and each engine, and say how to fix what fails."""
     if not run_with_settings(_check):
         raise typer.Exit(1)
 
@@ -46,6 +46,9 @@ async def _try_each_part(service: "Service") -> AsyncIterator[tuple[bool, object
         yield True, f"database: {service.database.path}"
     except StarlingError as error:
         yield False, error
+    if model := service.meaning_model.name:
+        works = await service.meaning_model.is_available()
+        yield works, f"meaning model: {model}" if works else service.meaning_model.UNAVAILABLE
     for answer in await service.engines.check():
         if answer.texts:
             yield True, f"{answer.engine}: {answer.texts[0]}"

@@ -89,7 +89,7 @@ class Conversation:
         back_translations = await self._service.back_translate(self._chat, offer)
         details = []
         for row, back_translation in zip(offer.rows, back_translations, strict=True):
-            lines = [f"• {reason}" for reason in row.reasons]
+            lines = [f"• {reason}" for reason in (*row.reasons, *row.figures)]
             if back_translation:
                 lines.append(f"↩ {back_translation}")
             details.append(lines)

@@ -15,7 +15,7 @@ def ranked_list(pair: Pair, rows: Sequence[Row], details: Sequence[Iterable[str]
     """Returns the numbered rows under a heading. `details` has further lines for each row."""
     lines = [_heading(pair)]
     for place, row in enumerate(rows, 1):
-        under = [*row.text.split("\n"), *(f"⚠️  {problem}" for problem in row.problems)]
+        under = [*row.text.split("\n"), *(f"⚠️  {warning}" for warning in row.warnings)]
         if details:
             under += details[place - 1]
         lines.append(f"{place}. {row.credit}")

@@ -3,7 +3,7 @@
 import codecs
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
@@ -48,20 +48,23 @@ async def serve(service: Service) -> None:
         write(answer)
 
 
-def ranked(rows: Iterable[Row]) -> dict[str, Any]:
+def ranked(rows: Sequence[Row]) -> dict[str, Any]:
     """Returns the JSON object for a ranked list."""
-    return {
+    answer: dict[str, Any] = {
         "ranked": [
             {
                 "text": row.text,
                 "engines": row.labels,
                 "stars": row.stars,
                 "problems": [str(note) for note in row.problems],
-                "why": [str(note) for note in row.reasons],
+                "why": [str(note) for note in (*row.reasons, *row.figures)],
             }
             for row in rows
         ]
     }
+    if rows and rows[0].doubt:
+        answer["doubt"] = str(rows[0].doubt)
+    return answer
 
 
 def write(answer: dict[str, Any]) -> None:

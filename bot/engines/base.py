@@ -13,7 +13,7 @@ from bot.engines.answers import Job
 from bot.engines.faults import Cause
 from bot.engines.fetching import Fetcher
 from bot.engines.http_client import HttpClient
-from bot.engines.progress import DownloadProgress
+from bot.models.progress import DownloadProgress
 from bot.records import Pair
 from bot.settings import Settings
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.engines.faults import Cause, Fault
+from bot.models.installation import ModelsFolderError
 
 # How long after its start a fetch may delay messages. Later messages don't wait for it at all.
 SHORT_WAIT_SECONDS = 1.5
@@ -97,5 +98,11 @@ class Fetcher:
             state.failure = None
         except Exception as error:
             log.debug("%s could not fetch %s: %s", key.engine, key.item, type(error).__name__)
-            state.failure = error.cause if isinstance(error, Fault) else Cause.DOWNLOAD
+            state.failure = _cause_of(error)
             state.retry_at = time.monotonic() + RETRY_SECONDS
+
+
+def _cause_of(error: Exception) -> Cause:
+    if isinstance(error, Fault):
+        return error.cause
+    return Cause.STORAGE if isinstance(error, ModelsFolderError) else Cause.DOWNLOAD

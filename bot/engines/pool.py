@@ -13,9 +13,9 @@ from bot.engines.base import Resources
 from bot.engines.cache import AnswerCache, CacheKey, cache_key
 from bot.engines.fetching import Fetcher
 from bot.engines.http_client import HttpClient
-from bot.engines.progress import DownloadProgress
 from bot.engines.supervisor import MaskedLines, Supervisor
 from bot.errors import StarlingError
+from bot.models.progress import DownloadProgress
 from bot.notes import Note
 from bot.records import Pair, Preferences
 from bot.settings import Settings
@@ -132,13 +132,13 @@ class Pool:
 
 @asynccontextmanager
 async def open_pool(
-    settings: Settings, ledger: Ledger, notify: Callable[[Note], None], progress: bool = False
+    settings: Settings, ledger: Ledger, notify: Callable[[Note], None], progress: DownloadProgress
 ) -> AsyncIterator[Pool]:
     """Opens the engines that the settings switch on.
 
-    `notify` tells the operator when one fails. `progress` shows downloads on standard error.
+    `notify` tells the operator when one fails.
     """
-    resources = Resources(settings, HttpClient(), Fetcher(), DownloadProgress(show_bars=progress))
+    resources = Resources(settings, HttpClient(), Fetcher(), progress)
     supervisors = [Supervisor(engine, ledger, notify) for engine in registry.create(resources)]
     pool = Pool(supervisors, resources.fetcher)
     async with AsyncExitStack() as stack:

@@ -17,6 +17,16 @@ class Draft:
     exact_match: ExactMatch | None = None  # if the memory has this wording
 
     @property
+    def engines(self) -> list[str]:
+        """The engines that wrote it, as any of their hypotheses."""
+        return [candidate.engine for candidate in self.candidates if candidate.is_from_engine]
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether the chat's memory or rules have this wording."""
+        return not all(candidate.is_from_engine for candidate in self.candidates)
+
+    @property
     def priority(self) -> Priority:
         return self.exact_match.priority if self.exact_match else Priority.NONE
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from bot.checks.checker import Problems
+from bot.checks.meaning.comparison import Comparison, Shortfall
 from bot.ranking import bleu, ngrams, votes, wording
 from bot.ranking.drafts import Draft
 from bot.ranking.ngrams import Floats
-from bot.ranking.taste.model import Taste, WinRatio
+from bot.ranking.priors import Priors
+from bot.ranking.taste.model import Performance, Taste
 from bot.records import Candidate, NearMatch
 from bot.text import chrf
 from bot.text.words import normalise_spacing, tokens
@@ -21,38 +25,48 @@ MAX_CHARACTER_ORDER = 6
 OTHER_MEMBERS_WEIGHT = 0.1
 
 
+class Profile(NamedTuple):
+    """What is known of the user and the engines, before any engine has answered."""
+
+    user: int
+    taste: Taste
+    near_matches: Sequence[NearMatch]
+    priors: Priors
+
+
 class Features:
     """What is known of a message's rows. Each array has an item for each row, unless noted."""
 
     def __init__(
         self,
         rows: Sequence[Draft],
+        problems: Sequence[Problems],
+        meanings: Comparison | None,
         language: str,
-        user: int,
-        taste: Taste,
-        near_matches: Sequence[NearMatch],
+        profile: Profile,
     ) -> None:
         self.rows = rows
+        self.problems = problems
+        self.meanings = meanings
         self.language = language
-        self.user = user
-        self.taste = taste
-        self.near_matches = near_matches
+        self.user, self.taste, self.near_matches, self.priors = profile
         length = COMPARISON_BUDGET // len(rows) ** 2
         self.texts = [normalise_spacing(row.text[:length]) for row in rows]
         self.tokens = [tokens(text) for text in self.texts]
         self.near_match_texts = [
-            match.phrase.target[:MAX_NEAR_MATCH_CHARACTERS] for match in near_matches
+            match.phrase.target[:MAX_NEAR_MATCH_CHARACTERS] for match in self.near_matches
         ]
-        self.votes = votes.count([row.candidates for row in rows], taste.are_same_model)
+        self.votes = votes.count([row.candidates for row in rows], self.taste.are_same_model)
         self.vote_totals = np.array([sum(row.values()) for row in self.votes])
+        self.vote_shares = self.vote_totals / self.vote_totals.sum()
 
     @cached_property
     def similarity(self) -> Floats:
-        """A matrix whose [i, j] is the chrF of row i against row j."""
-        return chrf.pairwise(self.texts)
+        """A matrix whose [i, j] is the chrF of row i and row j."""
+        return chrf.matrix(self.texts, self.texts)
 
     @cached_property
-    def win_ratios(self) -> dict[Candidate, WinRatio]:
+    def performances(self) -> dict[Candidate, Performance]:
         """How the engine of each candidate that has a vote has done in the user's picks."""
         # A pick is recorded without knowing which engines are one model, so it expects too many
         # wins of the rows that they share.
@@ -62,7 +76,39 @@ class Features:
             for row, recorded in zip(self.votes, as_recorded, strict=True)
             for candidate in row
         }
-        return self.taste.win_ratios(corrections)
+        return self.taste.performances(corrections)
+
+    @cached_property
+    def engines(self) -> list[str]:
+        """The engines that answered, from the highest prior to the lowest."""
+        answered = [engine for row in self.rows for engine in row.engines]
+        return sorted(dict.fromkeys(answered), key=self.priors.of, reverse=True)
+
+    @cached_property
+    def relative_priors(self) -> dict[Candidate, float]:
+        """Each voter's prior over the best engine's. It nears 1 as the user's picks take over."""
+        best = self.priors.best(self.engines)
+        return {
+            candidate: (self.priors.of(candidate.engine) / best) ** performance.prior_share
+            if candidate.is_from_engine
+            else 1
+            for candidate, performance in self.performances.items()
+        }
+
+    @cached_property
+    def shortfalls(self) -> list[Shortfall]:
+        """How each row falls behind a nearly equal one in meaning. The chat's own rows don't."""
+        rivals = [
+            row.text
+            for row, problems in zip(self.rows, self.problems, strict=True)
+            if row.engines and not problems.errors
+        ]
+        return [
+            self.meanings.shortfall(row.text, rivals)
+            if self.meanings and not row.is_learned
+            else Shortfall()
+            for row in self.rows
+        ]
 
     @cached_property
     def character_ngrams(self) -> ngrams.Counts:
@@ -74,8 +120,7 @@ class Features:
     def differences(self) -> wording.Differences:
         """The n-grams in which the rows differ."""
         words = ngrams.count([ngrams.words(row) for row in self.tokens], wording.WORD_ORDER)
-        probabilities = self.vote_totals / self.vote_totals.sum()
-        return wording.differences(self.character_ngrams, words, probabilities)
+        return wording.differences(self.character_ngrams, words, self.vote_shares)
 
     @cached_property
     def spread(self) -> float:

@@ -43,6 +43,7 @@ def arrange(
             _stars(keys[i], is_first=i == places[0], last=keys[places[-1]]),
             problems[i].errors + problems[i].violations,
             (*_reasons_beside_score(drafts[i], pinned), *scores[i].reasons),
+            scores[i].figures,
         )
         for i in places
     ]

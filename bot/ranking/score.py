@@ -5,18 +5,18 @@ expected similarity to the pick: score(i) = Σ p(j) · chrF(i, j). That beats ta
 row, which is often an odd one that wins often and loses badly. The cost is quadratic in the rows.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.notes import Note
-from bot.ranking.drafts import Draft
 from bot.ranking.features import Features
 from bot.ranking.ngrams import Floats
 from bot.ranking.signals import SIGNALS
-from bot.ranking.taste.model import Taste
-from bot.records import NearMatch, Request
+
+# A small bonus for the row's own probability, since near misses are worth less to a reader
+# than chrF makes them.
+OWN_PROBABILITY_WEIGHT = 0.03
 
 _WEIGHTS = np.array([signal.weight for signal in SIGNALS])
 
@@ -25,21 +25,16 @@ class Score(NamedTuple):
     """A row's score, and the sentences that explain it."""
 
     value: float
-    reasons: tuple[Note, ...]
+    reasons: tuple[Note, ...] = ()
+    figures: tuple[Note, ...] = ()
 
 
-def score_rows(
-    rows: Sequence[Draft],
-    request: Request,
-    user: int,
-    taste: Taste,
-    near_matches: Sequence[NearMatch],
-) -> list[Score]:
-    """Returns the score of each row, from 0 to 1."""
-    features = Features(rows, request.pair.target, user, taste, near_matches)
+def score_rows(features: Features) -> list[Score]:
+    """Returns the score of each row, from 0 to about 1."""
     signals = np.array([signal.measure(features) for signal in SIGNALS])
-    values = features.similarity @ _softmax(_WEIGHTS @ signals)
-    return [Score(value, _reasons(features, row)) for row, value in enumerate(values.tolist())]
+    probabilities = _softmax(_WEIGHTS @ signals)
+    values = features.similarity @ probabilities + OWN_PROBABILITY_WEIGHT * probabilities
+    return [_explained(value, features, row) for row, value in enumerate(values.tolist())]
 
 
 def _softmax(log_odds: Floats) -> Floats:
@@ -48,7 +43,12 @@ def _softmax(log_odds: Floats) -> Floats:
     return probabilities
 
 
-def _reasons(features: Features, row: int) -> tuple[Note, ...]:
-    return tuple(
-        reason for signal in SIGNALS if signal.explain for reason in signal.explain(features, row)
-    )
+def _explained(value: float, features: Features, row: int) -> Score:
+    reasons: list[Note] = []
+    figures: list[Note] = []
+    for signal in SIGNALS:
+        if signal.explain:
+            reasons += signal.explain(features, row)
+        if signal.quantify:
+            figures += signal.quantify(features, row)
+    return Score(value, tuple(reasons), tuple(figures))

@@ -18,6 +18,13 @@ SHORTEST_SHARED_RUN = 4  # characters
 CLEAR_WIN_RATIO = 1.2
 CLEAR_WORD_PREFERENCE = 0.5
 CLEAR_FORMALITY = 0.5
+CLEAR_PRIOR = 0.5  # of the best engine's
+CLEAR_BLEU = 0.3
+CLEAR_SHORTFALL = 0.45  # tokens; it then outweighs two votes against one
+MAX_SHORTFALL = 1.4  # so that the encoder alone never lifts a weak engine over a strong one
+
+
+Explanation = Callable[[Features, int], Iterator[Note]]  # takes a row's index
 
 
 class Signal(NamedTuple):
@@ -25,7 +32,8 @@ class Signal(NamedTuple):
 
     measure: Callable[[Features], Floats]  # returns a value for each row
     weight: float
-    explain: Callable[[Features, int], Iterator[Note]] | None = None  # takes a row's index
+    explain: Explanation | None = None  # in words that anyone understands
+    quantify: Explanation | None = None  # in figures
 
 
 def agreement(features: Features) -> Floats:
@@ -35,37 +43,87 @@ def agreement(features: Features) -> Floats:
 
 
 def _explain_agreement(features: Features, row: int) -> Iterator[Note]:
-    voters = [[each for each in row if each.kind is Kind.ENGINE] for row in features.votes]
+    voters, candidates = _voters(features, row), features.rows[row].candidates
+    if len(voters) > 1:
+        models = {votes.model(v) for i in range(len(features.rows)) for v in _voters(features, i)}
+        yield Note(
+            "{agreeing} of {engines} engines agree.", agreeing=len(voters), engines=len(models)
+        )
+    elif voters:
+        yield Note("It is the first choice of {engine}.", engine=voters[0].engine)
+    elif engines := features.rows[row].engines:
+        yield Note("It is an alternative that {engine} rated lower.", engine=engines[0])
+    if any(candidate.kind is Kind.RULES for candidate in candidates):
+        yield Note("It is built from this chat's phrases and edits.")
+
+
+def _quantify_agreement(features: Features, row: int) -> Iterator[Note]:
     similarities = [
         features.similarity[row, other]
-        for other in range(len(voters))
+        for other in range(len(features.rows))
         if other != row
-        for _ in voters[other]
+        for _ in _voters(features, other)
     ]
-    if len(voters[row]) > 1:
-        models = {votes.model(voter) for row_voters in voters for voter in row_voters}
-        yield Note(
-            "{agreeing} of {engines} engines agree.", agreeing=len(voters[row]), engines=len(models)
-        )
-    elif similarities:
+    if similarities:
         percent = round(100 * fmean(similarities))
         yield Note("It is {percent}% like the other answers.", percent=percent)
-    elif voters[row]:
-        yield Note("It is the first choice of {engine}.", engine=voters[row][0].engine)
-    if any(candidate.kind is Kind.RULES for candidate in features.votes[row]):
-        yield Note("It is built from this chat's phrases and edits.")
+
+
+def engine_priors(features: Features) -> Floats:
+    """How good the row's engines are known to be, until the user's picks say more."""
+    return np.log(_mean_by_votes(features, features.relative_priors))
+
+
+def _explain_engine_priors(features: Features, row: int) -> Iterator[Note]:
+    known = [engine for engine in features.engines if features.priors.is_known(engine)]
+    own = [engine for engine in known if engine in features.rows[row].engines]
+    # Engines that are clearly behind the best one, as long as the user's picks haven't said more.
+    behind = {each.engine for each, prior in features.relative_priors.items() if prior < CLEAR_PRIOR}
+    if not own or known[0] in behind:
+        return
+    if own[0] in behind:
+        yield Note("{engine} is usually weaker than {other}.", engine=own[0], other=known[0])
+    elif weaker := [engine for engine in known if engine in behind and engine not in own]:
+        yield Note("{engine} is usually better than {other}.", engine=own[0], other=weaker[0])
+
+
+def clear_shortfall(features: Features) -> Floats:
+    """How far the row is behind a nearly equal one, where it clearly misses the message."""
+    tokens = [shortfall.tokens if shortfall.is_clear else 0 for shortfall in features.shortfalls]
+    return -np.minimum(tokens, MAX_SHORTFALL)
+
+
+def _explain_clear_shortfall(features: Features, row: int) -> Iterator[Note]:
+    tokens, is_clear, difference = features.shortfalls[row]
+    if not is_clear or tokens < CLEAR_SHORTFALL:
+        return
+    own, rival = difference.own_words, difference.rival_words
+    if own and rival:
+        yield Note(
+            "“{better}” seems closer to your message than “{words}”.", better=rival, words=own
+        )
+    elif own:
+        yield Note("Your message doesn't seem to say “{words}”.", words=own)
+    else:
+        yield Note("It lacks “{words}”, which your message seems to say.", words=rival)
+
+
+def any_shortfall(features: Features) -> Floats:
+    """How far the row is behind a nearly equal one in matching the message. It settles ties."""
+    return -np.minimum([shortfall.tokens for shortfall in features.shortfalls], MAX_SHORTFALL)
 
 
 def engine_wins(features: Features) -> Floats:
     """How much more often than expected the row's engines won the user's last 1,000 picks."""
-    return _log_mean_by_votes(features, {c: r.long_term for c, r in features.win_ratios.items()})
+    ratios = {each: done.win_ratio for each, done in features.performances.items()}
+    return np.log(_mean_by_votes(features, ratios))
 
 
 def _explain_engine_wins(features: Features, row: int) -> Iterator[Note]:
     ratios = {
-        candidate.label: features.win_ratios[candidate].long_term
+        candidate.engine: features.performances[candidate].win_ratio
         for candidate in features.votes[row]
-        if candidate.kind is not Kind.MEMORY
+        if candidate.rank == 1 and candidate.kind is not Kind.MEMORY
     }
     if not ratios:
         return
@@ -78,7 +136,20 @@ def _explain_engine_wins(features: Features, row: int) -> Iterator[Note]:
 
 def recent_engine_wins(features: Features) -> Floats:
     """How much more often than expected the row's engines won the user's last 40 picks."""
-    return _log_mean_by_votes(features, {c: r.recent for c, r in features.win_ratios.items()})
+    ratios = {each: done.recent_win_ratio for each, done in features.performances.items()}
+    return np.log(_mean_by_votes(features, ratios))
+
+
+def recent_engine_closeness(features: Features) -> Floats:
+    """How close the row's engines came to the user's last 40 picks, whether they won or not."""
+    closeness = {each: done.recent_closeness for each, done in features.performances.items()}
+    return _mean_by_votes(features, closeness)
+
+
+def preferred_length(features: Features) -> Floats:
+    """Whether the row is as terse or as full as the user's picks."""
+    lengths = wording.relative_lengths(features.texts, features.vote_shares)
+    return lengths * features.taste.length_preference
 
 
 def preferred_wording(features: Features) -> Floats:
@@ -150,25 +221,41 @@ def near_match_bleu(features: Features) -> Floats:
 
 
 def _explain_near_match_bleu(features: Features, row: int) -> Iterator[Note]:
-    if features.near_matches:
-        yield Note("BLEU against your phrases: {bleu}.", bleu=round(100 * features.bleu[row]))
+    if features.near_matches and features.bleu[row] >= CLEAR_BLEU:
+        yield Note("It is worded like this chat's saved phrases.")
 
 
-def _log_mean_by_votes(features: Features, values: dict[Candidate, float]) -> Floats:
-    """Returns, for each row, the log of the mean of its candidates' values, weighted by votes."""
+def _quantify_near_match_bleu(features: Features, row: int) -> Iterator[Note]:
+    if features.near_matches and (bleu := round(100 * features.bleu[row])):
+        yield Note("Wording shared with saved phrases: {bleu} of 100 (BLEU).", bleu=bleu)
+
+
+def _voters(features: Features, row: int) -> list[Candidate]:
+    """Returns the independent engines whose best hypothesis the row is."""
+    return [candidate for candidate in features.votes[row] if candidate.kind is Kind.ENGINE]
+
+
+def _mean_by_votes(features: Features, values: dict[Candidate, float]) -> Floats:
+    """Returns, for each row, the mean of its candidates' values, weighted by their votes."""
     sums = [sum(vote * values[each] for each, vote in row.items()) for row in features.votes]
-    means: Floats = np.log(sums / features.vote_totals)
+    means: Floats = sums / features.vote_totals
     return means
 
 
-# The weights are rounded from a fit by `benchmarks/signals.py`. The results are flat around them.
+# The weights were chosen on the replayed streams, whose results are flat around them.
+# `benchmarks/signals.py` shows what each signal adds.
 SIGNALS = (
-    Signal(agreement, 1.0, _explain_agreement),
-    Signal(engine_wins, 1.3, _explain_engine_wins),
-    Signal(recent_engine_wins, 1.3),
+    Signal(agreement, 1.0, _explain_agreement, _quantify_agreement),
+    Signal(engine_priors, 1.0, _explain_engine_priors),
+    Signal(clear_shortfall, 1.4, _explain_clear_shortfall),
+    Signal(any_shortfall, 0.1),
+    Signal(engine_wins, 1.7, _explain_engine_wins),
+    Signal(recent_engine_wins, 0.6),
+    Signal(recent_engine_closeness, 1.0),
     Signal(preferred_wording, 0.25, _explain_preferred_wording),
+    Signal(preferred_length, 0.7),
     Signal(preferred_formality, 1.6, _explain_preferred_formality),
     Signal(near_match_overlap, 0.09),
     Signal(near_match_formality, 2.1),
-    Signal(near_match_bleu, 1.5, _explain_near_match_bleu),
+    Signal(near_match_bleu, 1.5, _explain_near_match_bleu, _quantify_near_match_bleu),
 )

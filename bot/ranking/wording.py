@@ -1,4 +1,4 @@
-"""Finds what sets the rows of one message apart: characters, words, word pairs and formality."""
+"""Finds what sets the rows of one message apart: n-grams, length and formality."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +21,9 @@ _WORD_TYPE = CHARACTER_ORDER
 # Short keys bound a taste's size. Words get longer ones, since Why? names them.
 _KEY_BITS = 15
 _WORD_KEY_BITS = 18
+# These keep a character or two from counting as a difference in length.
+_LENGTH_SMOOTHING = 5
+_SMALLEST_LENGTH_SPREAD = 0.02
 
 
 class Differences(NamedTuple):
@@ -59,6 +62,15 @@ def differences(
 def word_keys(words: Sequence[str]) -> Keys:
     """Returns the key that `differences` gives to each word."""
     return _word_keys(ngrams.unigram_hashes(ngrams.words(words)))
+
+
+def relative_lengths(texts: Sequence[str], probabilities: Floats) -> Floats:
+    """Returns each row's length as a z-score among the rows, kept between -2 and 2."""
+    logs = np.log([len(text) + _LENGTH_SMOOTHING for text in texts])
+    deviations = logs - probabilities @ logs
+    spread = np.sqrt(probabilities @ deviations**2) + _SMALLEST_LENGTH_SPREAD
+    z_scores: Floats = np.clip(deviations / spread, -2, 2)
+    return z_scores
 
 
 def formalities(texts: Sequence[str], language: str) -> Floats:

@@ -101,7 +101,8 @@ def _consensus(applications: Sequence[Application]) -> Application:
     """Returns the application with the highest weighted chrF against all (minimum Bayes risk)."""
     if len(applications) < MIN_WORDINGS_FOR_CONSENSUS:
         return max(applications, key=lambda application: application.weight)
-    similarities = chrf.pairwise([application.text for application in applications])
+    texts = [application.text for application in applications]
+    similarities = chrf.matrix(texts, texts)
     weights = [application.weight for application in applications]
     expected_chrf = (similarities * weights).sum(axis=1)
     return applications[int(expected_chrf.argmax())]

@@ -111,6 +111,7 @@ async def _running(app: App, inbox: Inbox, updates: UpdateStore) -> AsyncIterato
 def _warm_up(service: Service) -> None:
     """Loads the models that the first message would otherwise wait for."""
     detection.preload()
+    service.meaning_model.start_loading()
     if service.settings.languages:
         service.engines.warm(Pair(*service.settings.languages))
     gc.freeze()  # all that is loaded by now stays, so the collector need not walk it

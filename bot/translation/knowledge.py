@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from bot.glossary import lookup as glossary
 from bot.memory.store import matches
+from bot.ranking.features import Profile
+from bot.ranking.store import load_priors
 from bot.ranking.taste import store as tastes
-from bot.ranking.taste.model import Taste
-from bot.records import MEMORY, RULES, Chat, NearMatch, Phrase, Request
+from bot.records import MEMORY, RULES, Chat, Phrase, Request
 from bot.rules import lookup as rules
 from bot.storage.database import Connection
 
@@ -17,11 +18,9 @@ class Knowledge:
     """What a chat knows about one text. With it, ranking needs no further query."""
 
     request: Request  # with the chat's formality and the glossary's terms
-    user: int
     pinned: str | None
     same_source: list[Phrase]
-    near_matches: list[NearMatch]
-    taste: Taste
+    profile: Profile
     rules: rules.Applicable | None
 
 
@@ -38,12 +37,16 @@ def read(
     same_source = []
     if MEMORY in own_rows:
         same_source = matches.same_source_for_user(db, chat.id, user, request)
+    profile = Profile(
+        user,
+        tastes.load(db, tastes.Owner.of(chat.id, pair, user)),
+        matches.nearest(db, chat.id, pair, text),
+        load_priors(db, pair),
+    )
     return Knowledge(
         request,
-        user,
         chat.preferences.pinned,
         same_source,
-        matches.nearest(db, chat.id, pair, text),
-        tastes.load(db, tastes.Owner.of(chat.id, pair, user)),
+        profile,
         rules.applicable(db, chat.id, user, request) if RULES in own_rows else None,
     )

@@ -12,13 +12,16 @@ Steps 3 to 6 run again when a late engine answers.
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from bot.checks.checker import Checker
+from bot.checks.meaning.model import MeaningModel, MessageEmbeddings
 from bot.engines.answers import Answer, Job
 from bot.engines.pool import Pool
 from bot.memory import exact_matches
 from bot.memory.exact_matches import ExactMatch
-from bot.ranking import drafts, order, score
+from bot.ranking import doubt, drafts, order, score, variants
+from bot.ranking.features import Features
 from bot.records import Candidate, Chat, Kind, Request, Row
 from bot.storage.database import Database
 from bot.translation import knowledge, waiting
@@ -28,9 +31,16 @@ from bot.translation.knowledge import Knowledge
 class Pipeline:
     """Starts translations. If `wait_for_downloads`, an engine first fetches a missing model."""
 
-    def __init__(self, database: Database, engines: Pool, wait_for_downloads: bool) -> None:
+    def __init__(
+        self,
+        database: Database,
+        engines: Pool,
+        meaning_model: MeaningModel,
+        wait_for_downloads: bool,
+    ) -> None:
         self._database = database
         self._engines = engines
+        self._meaning_model = meaning_model
         self._wait_for_downloads = wait_for_downloads
         self._ranking_lock = asyncio.Lock()
 
@@ -39,7 +49,7 @@ class Pipeline:
     ) -> "Translation":
         """Reads the chat's knowledge and asks its engines, without waiting for their answers."""
         ranker = await self.ranker(chat, user, request, own_rows)
-        examples = tuple(match.phrase for match in ranker.known.near_matches)
+        examples = tuple(match.phrase for match in ranker.known.profile.near_matches)
         job = Job(ranker.known.request, chat.id, examples, chat.preferences.share_phrases)
         engines = self._engines.allowed(chat.preferences)
         answers = self._engines.ask(job, engines, self._wait_for_downloads)
@@ -49,20 +59,26 @@ class Pipeline:
         self, chat: Chat, user: int, request: Request, own_rows: Collection[str]
     ) -> "Ranker":
         """Reads the chat's knowledge, and returns what ranks the text's candidates with it."""
-        return Ranker(await self._database.read(knowledge.read, chat, user, request, own_rows))
+        self._meaning_model.start_loading()
+        known = await self._database.read(knowledge.read, chat, user, request, own_rows)
+        return Ranker(known, self._meaning_model)
 
 
 class Ranker:
     """Turns the engines' candidates for one text into ranked rows."""
 
-    def __init__(self, known: Knowledge) -> None:
+    def __init__(self, known: Knowledge, meaning_model: MeaningModel) -> None:
         self.known = known
         self._checker = Checker(known.request)
+        self._embeddings = MessageEmbeddings(meaning_model, known.request)
 
     async def rank(self, candidates: Sequence[Candidate]) -> list[Row]:
         """Returns a row for each wording, best first, with Starling's own among them."""
         known = self.known
-        matches = exact_matches.choose(known.request, known.user, known.same_source, candidates)
+        candidates = variants.unify(known.request, candidates)
+        matches = exact_matches.choose(
+            known.request, known.profile.user, known.same_source, candidates
+        )
         rows = await self._check_score_and_order(matches, candidates)
         if not known.rules:
             return rows
@@ -79,9 +95,12 @@ class Ranker:
         rows = drafts.merge(matches, candidates)
         if not rows:
             return []
-        problems = self._checker.check([row.text for row in rows])
-        scores = score.score_rows(rows, known.request, known.user, known.taste, known.near_matches)
-        return order.arrange(rows, problems, scores, known.pinned)
+        texts = [row.text for row in rows]
+        meanings = await self._embeddings.compare(texts)
+        problems = self._checker.check(texts, meanings)
+        features = Features(rows, problems, meanings, known.request.pair.target, known.profile)
+        first, *others = order.arrange(rows, problems, score.score_rows(features), known.pinned)
+        return [replace(first, doubt=doubt.about(texts.index(first.text), features)), *others]
 
 
 class Translation:
@@ -114,7 +133,10 @@ class Translation:
 
     async def rank_early(self) -> None:
         """Ranks as soon as enough engines have answered and some row passes the checks."""
-        await waiting.for_enough_answers(self._answers, self._started, self._ranker.known.pinned)
+        known = self._ranker.known
+        await waiting.for_enough_answers(
+            self._answers, self._started, known.pinned, known.profile.priors
+        )
         # One ranking at each turn of the event loop, so that its reply is on its way before the
         # next begins. Otherwise messages that came together would all be answered with the last.
         async with self._ranking_lock:

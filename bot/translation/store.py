@@ -23,7 +23,10 @@ def add(
     db: Connection, chat: int, user: int, message: int | None, request: Request, rows: Sequence[Row]
 ) -> Offer:
     asked = [request.text, request.pair, request.formality, request.terms, request.verbatim]
-    shown = [[row.text, row.labels, row.stars, row.problems, row.reasons] for row in rows]
+    shown = [
+        [row.text, row.labels, row.stars, row.problems, row.reasons, row.figures, row.doubt]
+        for row in rows
+    ]
     cursor = db.execute(
         "INSERT INTO offers (chat, user, message, created, request, rows) VALUES (?,?,?,?,?,?)",
         (chat, user, message, time.time(), _to_json(asked), _to_json(shown)),
@@ -66,10 +69,26 @@ def _offer(offer_id: int, user: int, message: int | None, asked: str, shown: str
     return Offer(offer_id, user, message, request, tuple(_row(*row) for row in json.loads(shown)))
 
 
-def _row(text: str, labels: list[str], stars: int, problems: list[Any], reasons: list[Any]) -> Row:
-    row = Row.from_labels(text, labels)
-    return replace(row, stars=stars, problems=_notes(problems), reasons=_notes(reasons))
+def _row(
+    text: str,
+    labels: list[str],
+    stars: int,
+    problems: Sequence[Any],
+    reasons: Sequence[Any],
+    figures: Sequence[Any] = (),
+    doubt: Any = None,
+) -> Row:
+    """Returns the row that `add` stored. One from format 1 has no figures and no doubt."""
+    return replace(
+        Row.from_labels(text, labels),
+        stars=stars,
+        problems=tuple(map(_note, problems)),
+        reasons=tuple(map(_note, reasons)),
+        figures=tuple(map(_note, figures)),
+        doubt=_note(doubt) if doubt else None,
+    )
 
 
-def _notes(stored: list[Any]) -> tuple[Note, ...]:
-    return tuple(Note(template, **values) for template, values in stored)
+def _note(stored: Any) -> Note:
+    template, values = stored
+    return Note(template, **values)

@@ -7,6 +7,7 @@ from bot import settings
 from bot.accounts.usage import Ledger
 from bot.engines.answers import Job
 from bot.engines.pool import open_pool
+from bot.models.progress import DownloadProgress
 from bot.records import Pair, Request
 from tests.fakes import argos
 from tests.fakes.engines import FakeEngines
@@ -78,7 +79,12 @@ async def engines(fake, index, database, tmp_path):
             for name, value in changes.items():
                 variables[f"STARLING_{name}"] = "" if value is None else str(value)
             alerts = []
-            pool = open_pool(settings.load(variables), Ledger(database), alerts.append, progress)
+            pool = open_pool(
+                settings.load(variables),
+                Ledger(database),
+                alerts.append,
+                DownloadProgress(show_bars=progress),
+            )
             return PoolClient(await stack.enter_async_context(pool), alerts)
 
         yield opened

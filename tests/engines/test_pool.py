@@ -162,7 +162,7 @@ from bot import settings
 from bot.engines.pool import open_pool
 
 async def main():
-    async with open_pool(settings.load(), None, print) as pool:
+    async with open_pool(settings.load(), None, print, None) as pool:
         print(*pool.names, *{"ctranslate2", "huggingface_hub", "sacremoses"} & set(sys.modules))
 
 asyncio.run(main())

@@ -17,6 +17,8 @@ def isolated(folder):
         "STARLING_ENGINES": "memory",
         "STARLING_ARGOS_URL": "http://127.0.0.1:9/index.json",
         "STARLING_TELEGRAM_URL": "http://127.0.0.1:9",
+        "STARLING_MEANING_MODEL": "off",
+        "STARLING_FIREFOX_URL": "http://127.0.0.1:9/models.json",
         "STARLING_MONITOR_PORT": "0",
     }
 

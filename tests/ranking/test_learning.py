@@ -177,7 +177,7 @@ async def test_a_near_match_weighs_but_is_never_offered(me):
     await me.load([Phrase(EN_DE, "We have not paid the invoice.", "Wir haben die Faktura nicht.")])
     rows = await me.rank(PAID[0], {"x": RECHNUNG, "z": FAKTURA})
     assert [row.text for row in rows] == [FAKTURA, RECHNUNG]
-    assert "BLEU against your phrases: 54." in map(str, rows[0].reasons)
+    assert "Wording shared with saved phrases: 54 of 100 (BLEU)." in map(str, rows[0].figures)
 
 
 async def test_an_import_leads_unless_it_is_broken_or_overruled(me):

@@ -24,7 +24,7 @@ def test_counts_are_each_texts_own_ngrams(texts):
 
 @given(st.lists(TEXTS, min_size=1, max_size=4))
 def test_chrf_is_sacrebleus(texts):
-    scores, metric = 100 * chrf.pairwise(texts), CHRF(whitespace=True)
+    scores, metric = 100 * chrf.matrix(texts, texts), CHRF(beta=1, whitespace=True)
     for i, text in enumerate(texts):
         for j, reference in enumerate(texts):
             expected = metric.sentence_score(f" {text} ", [f" {reference} "]).score

@@ -55,7 +55,7 @@ async def test_a_group_members_pick_comes_first_for_them(service):
 async def test_a_near_match_is_found(service, chat):
     offer = await rank(service, chat, "The soup tastes salty.", {"deepl": "Die Suppe ist salzig."})
 
-    assert any("BLEU" in str(reason) for reason in offer.rows[0].reasons)
+    assert any("BLEU" in str(reason) for reason in offer.rows[0].figures)
 
 
 async def test_the_engine_that_was_often_picked_comes_first(service, chat):

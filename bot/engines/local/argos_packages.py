@@ -14,7 +14,8 @@ import httpx
 
 from bot.engines.base import Resources
 from bot.engines.faults import Cause, Fault
-from bot.engines.local.installation import install, save_download, scratch_folder
+from bot.engines.local.downloads import save_download
+from bot.models.installation import install, scratch_folder
 
 MAX_BYTES = 2**30  # of a download, and of what it unpacks to
 METADATA_FILE = "metadata.json"

@@ -1,22 +1,18 @@
 """The `t5` engine, which runs Google's t5-small (Raffel et al., 2020)."""
 
-import asyncio
-import os
 import re
-import sys
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
 from bot.engines.answers import Job
 from bot.engines.base import Hypotheses, Resources
-from bot.engines.faults import Cause, Fault
+from bot.engines.faults import Cause
 from bot.engines.fetching import FetchKey
 from bot.engines.local.batching import Batcher
 from bot.engines.local.beam_search import BeamSearch, Tokens
-from bot.engines.local.installation import install, scratch_folder
 from bot.engines.local.neural import NeuralEngine, NeuralModel
-from bot.engines.progress import ReportBytes
+from bot.models import converters
 from bot.records import Pair
 from bot.text import languages
 
@@ -57,13 +53,8 @@ class T5(NeuralEngine):
     async def _install(self) -> None:
         if self._folder.is_dir():
             return
-        with (
-            scratch_folder(self._folder.parent) as scratch,
-            self.resources.progress.track("t5") as report,
-        ):
-            converted = scratch / "model"
-            await _download_and_convert(converted, report)
-            install(converted, self._folder)
+        with self.resources.progress.track("t5") as report:
+            await converters.run("bot.engines.local.t5_conversion", self._folder, report)
 
     @cached_property
     def _model(self) -> "_T5Model":
@@ -100,32 +91,6 @@ class _T5Model(NeuralModel):
     def _prompt(self, sentence: str, target: str) -> Tokens:
         text = f"translate English to {_TARGET_NAMES[target]}: {_truecase(sentence)}"
         return [*self._tokeniser.encode(text, out_type=str), "</s>"]
-
-
-async def _download_and_convert(folder: Path, report: ReportBytes) -> None:
-    """Runs `t5_conversion`, which makes the folder.
-
-    It is a process of its own, so that it can be stopped at once and gives back its memory.
-    """
-    command = [sys.executable, "-P", "-m", "bot.engines.local.t5_conversion", str(folder)]
-    process = await asyncio.create_subprocess_exec(
-        *command,
-        env={"HF_XET_CACHE": str(folder.parent / "xet"), **os.environ},
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-    )
-    assert process.stdout
-    try:
-        async for line in process.stdout:
-            done, total = map(int, line.split())
-            report(done, total or None)
-        if await process.wait() != 0:
-            raise Fault(Cause.DOWNLOAD)
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
 
 
 def _is_all_capitals(sentence: str) -> bool:

@@ -1,7 +1,6 @@
 """A program that downloads t5-small and converts it for CTranslate2, without PyTorch.
 
-Its argument is the folder to make, inside a scratch folder. Each line of its output has the
-bytes downloaded so far and the bytes expected.
+Its argument is the folder to make. `models.converters.run` starts it.
 """
 
 import json
@@ -13,10 +12,10 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import TransformerSpec
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 from safetensors.numpy import load_file
 from sentencepiece import SentencePieceProcessor
+
+from bot.models import hub
 
 REPOSITORY = "google-t5/t5-small"
 RELATIVE_ATTENTION_MAX_DISTANCE = 128
@@ -28,22 +27,11 @@ _CROSS_ATTENTION_MATRICES = (["q"], ["k", "v"], ["o"])
 Weights = dict[str, Any]  # the checkpoint's arrays, by name
 
 
-class _PrintedProgress(tqdm):
-    """A progress bar that prints its two numbers for the parent process."""
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        options["disable"] = False
-        super().__init__(*arguments, **options)  # type: ignore[no-untyped-call]
-
-    def display(self, *arguments: Any, **options: Any) -> None:
-        print(int(self.n), int(self.total or 0), flush=True)
-
-
 def main(folder: Path) -> None:
     scratch = folder.parent
-    config_file = _download("config.json", scratch)
-    tokeniser_file = _download("spiece.model", scratch)
-    checkpoint_file = _download("model.safetensors", scratch)
+    config_file = hub.fetch(REPOSITORY, scratch, "config.json")
+    tokeniser_file = hub.fetch(REPOSITORY, scratch, "spiece.model")
+    checkpoint_file = hub.fetch(REPOSITORY, scratch, "model.safetensors")
     tokeniser = SentencePieceProcessor(model_file=str(tokeniser_file))
     vocabulary = [tokeniser.id_to_piece(number) for number in range(tokeniser.vocab_size())]
     spec = _build_spec(json.loads(config_file.read_bytes()), load_file(checkpoint_file), vocabulary)
@@ -52,17 +40,6 @@ def main(folder: Path) -> None:
     folder.mkdir()
     spec.save(str(folder))
     shutil.copyfile(tokeniser_file, folder / "spiece.model")
-
-
-def _download(name: str, scratch: Path) -> Path:
-    """Returns the file in Hugging Face's cache, or else downloads it to the scratch folder.
-
-    It is not added to that cache, since it is needed only once.
-    """
-    cached = try_to_load_from_cache(REPOSITORY, name)
-    if isinstance(cached, str):
-        return Path(cached)
-    return Path(hf_hub_download(REPOSITORY, name, local_dir=scratch, tqdm_class=_PrintedProgress))
 
 
 def _build_spec(config: dict[str, Any], weights: Weights, vocabulary: list[str]) -> Any:

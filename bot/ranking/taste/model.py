@@ -16,7 +16,9 @@ from bot.ranking.taste import tally
 from bot.ranking.taste.observations import (
     FIRST_ENGINE_KEY,
     FIRST_MODEL_PAIR_KEY,
+    LENGTH_KEY,
     Observation,
+    closeness_key,
     engine_key,
     model_pair_key,
 )
@@ -31,16 +33,21 @@ WINDOWS = LONG_TERM_PICKS, RECENT_PICKS, LATEST_PICKS
 # Pseudo-counts: the evidence for having no preference that every key starts with.
 WORDING_SMOOTHING = 1.5
 ENGINE_SMOOTHING = 6
+CLOSENESS_SMOOTHING = 8
+LENGTH_SMOOTHING = 20
+PRIOR_SMOOTHING = 3  # a prior counts half after this many wins and expected wins together
 FORMALITY_DECAY = 0.7  # what a pick's formality counts, beside the next pick that showed one
 SAME_MODEL_SHARE = 0.83  # five of five messages, or five in six in the long run
 CONTRADICTION_SLOPE = -0.6  # about 1% of the replayed messages fall below it
 
 
-class WinRatio(NamedTuple):
-    """An engine's wins in a user's picks, over the wins that were expected of it."""
+class Performance(NamedTuple):
+    """How an engine has done in a user's picks."""
 
-    long_term: float
-    recent: float
+    win_ratio: float  # its wins over the wins that were expected of it
+    recent_win_ratio: float
+    recent_closeness: float  # its mean z-score of chrF with the pick
+    prior_share: float  # how much its prior still counts, from 1 down to 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,16 +98,38 @@ class Taste:
         preferences: Floats = surplus / (evidence + WORDING_SMOOTHING)
         return preferences
 
-    def win_ratios(self, corrections: Mapping[Candidate, float]) -> dict[Candidate, WinRatio]:
-        """Returns each candidate's win ratios, with its expected wins times its correction."""
-        keys = np.array([engine_key(candidate) for candidate in corrections], np.int32)
+    @property
+    def length_preference(self) -> float:
+        """Above 0 if the user picks longer rows than expected, and below 0 if shorter ones."""
+        long_term, _ = self._tallies_in_use
+        (surplus,), (evidence,) = tally.look_up(long_term, np.array([LENGTH_KEY], np.int32))
+        return float(surplus / (evidence + LENGTH_SMOOTHING))
+
+    def performances(self, corrections: Mapping[Candidate, float]) -> dict[Candidate, Performance]:
+        """Returns how each candidate's engine has done. Its correction scales its expected wins."""
+        long_term, recent = self._tallies_in_use
+        win_keys = np.array([engine_key(candidate) for candidate in corrections], np.int32)
+        closeness_keys = np.array([closeness_key(candidate) for candidate in corrections], np.int32)
         factors = np.array(list(corrections.values()))
-        ratios = []
-        for window in self._tallies_in_use:
-            surplus, expected = tally.look_up(window, keys)
+
+        def win_ratios(window: Tally) -> Floats:
+            surplus, expected = tally.look_up(window, win_keys)
             wins = surplus + expected
-            ratios.append((wins + ENGINE_SMOOTHING) / (expected * factors + ENGINE_SMOOTHING))
-        return dict(zip(corrections, map(WinRatio, *ratios), strict=True))
+            ratios: Floats = (wins + ENGINE_SMOOTHING) / (expected * factors + ENGINE_SMOOTHING)
+            return ratios
+
+        z_score_sums, picks = tally.look_up(recent, closeness_keys)
+        surplus_wins, expected_wins = tally.look_up(self.tallies[0], win_keys)
+        evidence = expected_wins + (surplus_wins + expected_wins)
+        columns = (
+            win_ratios(long_term),
+            win_ratios(recent),
+            z_score_sums / (picks + CLOSENESS_SMOOTHING),
+            PRIOR_SMOOTHING / (PRIOR_SMOOTHING + evidence),
+        )
+        return dict(
+            zip(corrections, map(Performance._make, np.transpose(columns).tolist()), strict=True)
+        )
 
     def are_same_model(self, one: str, other: str) -> bool:
         """Whether two engines have written the same so often that they must be one model."""
@@ -137,7 +166,7 @@ def _contradicts(latest: Tally, long_term: Tally) -> bool:
     slope of -1 reverses them.
     """
     for first_key, end_key, smoothing in (
-        (0, FIRST_ENGINE_KEY, WORDING_SMOOTHING),
+        (0, LENGTH_KEY, WORDING_SMOOTHING),
         (FIRST_ENGINE_KEY, FIRST_MODEL_PAIR_KEY, ENGINE_SMOOTHING),
     ):
         keys = latest[0, (first_key <= latest[0]) & (latest[0] < end_key)]

@@ -15,6 +15,7 @@ from bot.ranking.ngrams import Floats
 from bot.ranking.taste import tally
 from bot.ranking.taste.tally import Tally
 from bot.records import Candidate, Kind, Phrase, Row
+from bot.text import chrf
 from bot.text.words import normalise_spacing, tokens
 
 MAX_CHARACTERS = 600  # of each row
@@ -25,7 +26,10 @@ EDIT_WEIGHT = 2.0
 # People tap the first row too readily. At full weight, whatever leads would keep itself first.
 FIRST_ROW_WEIGHT = 0.7
 
-# A tally's keys are those of n-grams, then of engines, then of pairs of models.
+# A tally's keys are, in this order: n-grams, length, engines' closeness, engines' wins, and pairs
+# of models.
+LENGTH_KEY = 1 << 27
+FIRST_CLOSENESS_KEY = 1 << 28
 FIRST_ENGINE_KEY = 1 << 29
 FIRST_MODEL_PAIR_KEY = 1 << 30
 
@@ -42,6 +46,11 @@ class Observation(NamedTuple):
 def engine_key(candidate: Candidate) -> int:
     """Returns the key for the wins of a candidate's engine. Each rank has a key of its own."""
     return FIRST_ENGINE_KEY | (zlib.crc32(candidate.label.encode()) >> 3)
+
+
+def closeness_key(candidate: Candidate) -> int:
+    """Returns the key for how close the candidate's engine comes to what the user picks."""
+    return FIRST_CLOSENESS_KEY | (zlib.crc32(candidate.label.encode()) >> 4)
 
 
 def model_pair_key(one: str, other: str) -> int:
@@ -61,21 +70,28 @@ def observe(pick: Phrase) -> Observation:
     rows = [chosen, *others]
     texts = [normalise_spacing(row.text[:MAX_CHARACTERS]) for row in rows]
     row_votes = np.array([sum(row.values()) for row in votes.count([r.candidates for r in rows])])
-    differences = _differences(texts, row_votes)
+    # A typed wording has no votes, and counts as likely as one engine's.
+    odds = np.where(row_votes > 0, row_votes, 1)
+    probabilities = odds / odds.sum()
+    differences = _differences(texts, probabilities)
     formalities = wording.formalities(texts, pick.pair.target)
 
     winner = 0 if place is not None else _nearest_to_first(differences)
     # A row that lost for its formality says nothing more about its engine.
     competing_votes = np.where(formalities == formalities[winner], row_votes, 0)
     weight = _weight(place)
+    entries = [
+        _length(texts, probabilities),
+        *_engine_wins(rows, competing_votes, winner, min(weight, 1)),
+        *_engine_closeness(rows, texts, competing_votes),
+        *_model_agreements(rows),
+    ]
     parts = [
         tally.entries(
             differences.keys, weight * differences.excess[0], weight * differences.variance
-        )
+        ),
+        tally.entries(*zip(*entries, strict=True)),
     ]
-    wins = _engine_wins(rows, competing_votes, winner, min(weight, 1))
-    if entries := [*wins, *_model_agreements(rows)]:
-        parts.append(tally.entries(*zip(*entries, strict=True)))
     return Observation(np.hstack(parts), int(np.sign(formalities[0] - formalities[1:].mean())))
 
 
@@ -86,13 +102,11 @@ def _weight(place: int | None) -> float:
     return FIRST_ROW_WEIGHT if place == 0 else 1
 
 
-def _differences(texts: Sequence[str], row_votes: Floats) -> wording.Differences:
-    # A typed wording has no votes, and counts as likely as one engine's.
-    odds = np.where(row_votes > 0, row_votes, 1)
+def _differences(texts: Sequence[str], probabilities: Floats) -> wording.Differences:
     return wording.differences(
         ngrams.count([ngrams.characters(text) for text in texts], wording.CHARACTER_ORDER),
         ngrams.count([ngrams.words(tokens(text)) for text in texts], wording.WORD_ORDER),
-        odds / odds.sum(),
+        probabilities,
     )
 
 
@@ -111,6 +125,33 @@ def _engine_wins(
             won = 1 if i == winner else 0
             for candidate in rows[i].candidates:
                 yield engine_key(candidate), weight * (won - expected), weight * expected
+
+
+def _engine_closeness(
+    rows: Sequence[Row], texts: Sequence[str], row_votes: Floats
+) -> Iterator[_Entry]:
+    """Yields each engine's chrF with the pick, as a z-score among the engines that competed.
+
+    Unlike a win, this also tells a narrow loss from a bad one.
+    """
+    similarities = chrf.matrix(texts[:1], texts)[0].tolist()
+    competing = {
+        candidate: similarity
+        for row, similarity, vote in zip(rows, similarities, row_votes, strict=True)
+        for candidate in row.candidates
+        if vote and candidate.kind is not Kind.MEMORY
+    }
+    if len(set(competing.values())) > 1:
+        values = np.array(list(competing.values()))
+        z_scores = (values - values.mean()) / values.std()
+        for candidate, z_score in zip(competing, z_scores.tolist(), strict=True):
+            yield closeness_key(candidate), z_score, 1
+
+
+def _length(texts: Sequence[str], probabilities: Floats) -> _Entry:
+    """Returns how much longer the pick, which is the first text, was than expected."""
+    lengths = wording.relative_lengths(texts, probabilities)
+    return LENGTH_KEY, float(lengths[0]), float(probabilities @ lengths**2)
 
 
 def _model_agreements(rows: Sequence[Row]) -> Iterator[_Entry]:

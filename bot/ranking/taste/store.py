@@ -12,7 +12,7 @@ from bot.storage.database import Connection
 
 # Raise the number when `observations.observe` changes: what one version added, another can't
 # subtract. Each taste is then rebuilt at its user's next pick.
-VERSION = f"1 ICU {icu4py.icu_version}"
+VERSION = f"2 ICU {icu4py.icu_version}"
 
 _OF_OWNER = "chat = ? AND direction = ? AND user = ?"
 

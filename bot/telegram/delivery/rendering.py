@@ -45,8 +45,8 @@ def pair_heading(turn: Turn, pair: Pair) -> str:
 
 
 def problem_lines(turn: Turn, row: Row) -> list[Piece]:
-    """Returns a warning for each of the row's problems, each on a new line."""
-    return [italic(f"\n⚠️ {turn.localise(problem)}") for problem in row.problems]
+    """Returns a warning for each of the row's problems and for any doubt, each on a new line."""
+    return [italic(f"\n⚠️ {turn.localise(warning)}") for warning in row.warnings]
 
 
 def _private_view(turn: Turn, content: ReplyContent) -> View:

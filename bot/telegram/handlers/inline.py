@@ -85,7 +85,7 @@ async def _translate_after_pause(turn: Turn, text: str) -> Offer:
 def _results(turn: Turn, offer: Offer) -> list[InlineQueryResultArticle]:
     results = []
     for place, row in enumerate(offer.rows, 1):
-        warnings = [f"⚠️ {turn.localise(problem)}" for problem in row.problems]
+        warnings = [f"⚠️ {turn.localise(problem)}" for problem in row.warnings]
         result = InlineQueryResultArticle(
             id=f"{offer.id}:{place}",
             title=row.text,

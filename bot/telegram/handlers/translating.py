@@ -199,5 +199,5 @@ def _equals_source(translation: Translation) -> bool:
 
 
 def _first_rows(content: ReplyContent) -> list[tuple[str, tuple[Note, ...]]]:
-    """Returns what a group's short form shows: each first row's text and problems."""
-    return [(offer.rows[0].text, offer.rows[0].problems) for offer in content.offers]
+    """Returns what a group's short form shows: each first row's text and warnings."""
+    return [(offer.rows[0].text, offer.rows[0].warnings) for offer in content.offers]

@@ -35,7 +35,7 @@ async def _send_explanation(turn: Turn, offer: Offer) -> None:
     paragraphs: list[Paragraph] = []
     rows = zip(offer.rows, back_translations, strict=True)
     for place, (row, back_translation) in enumerate(rows, 1):
-        reasons = "".join(f"\n• {turn.localise(reason)}" for reason in row.reasons)
+        reasons = "".join(f"\n• {turn.localise(reason)}" for reason in (*row.reasons, *row.figures))
         problems = rendering.problem_lines(turn, row)
         back_line = style(f"\n↩ {back_translation}") if back_translation else ""
         paragraphs.append([f"{place}. {row.credit}", *problems, reasons, back_line])

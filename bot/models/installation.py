@@ -1,6 +1,5 @@
-"""Downloads a model's files, and installs its folder completely or not at all."""
+"""Installs a model's folder completely or not at all."""
 
-import asyncio
 import shutil
 import tempfile
 import time
@@ -8,14 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
-
-from bot.engines.faults import Cause, Fault
-from bot.engines.progress import ReportBytes
-
 SCRATCH_PREFIX = ".partial-"
 ABANDONED_AFTER_SECONDS = 86_400
-BLOCK_BYTES = 2**18
+
+
+class ModelsFolderError(Exception):
+    """The folder for models is full or can't be written."""
 
 
 @contextmanager
@@ -26,25 +23,11 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
         _delete_abandoned_scratch_folders(parent)
         folder = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=parent))
     except OSError:
-        raise Fault(Cause.STORAGE) from None
+        raise ModelsFolderError from None
     try:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-async def save_download(
-    response: httpx.Response, path: Path, max_bytes: int, report: ReportBytes
-) -> None:
-    """Writes a streamed response to a file. Raises a Fault if it is larger than `max_bytes`."""
-    response.raise_for_status()
-    total = int(response.headers.get("Content-Length", 0))
-    with path.open("wb") as file:
-        async for block in response.aiter_bytes(BLOCK_BYTES):
-            if max(total, file.tell()) > max_bytes:
-                raise Fault(Cause.DOWNLOAD)
-            await asyncio.to_thread(file.write, block)
-            report(file.tell(), total or None)
 
 
 def install(finished: Path, destination: Path) -> None:
@@ -53,7 +36,7 @@ def install(finished: Path, destination: Path) -> None:
         finished.rename(destination)
     except OSError:
         if not destination.is_dir():
-            raise Fault(Cause.STORAGE) from None
+            raise ModelsFolderError from None
 
 
 def _delete_abandoned_scratch_folders(parent: Path) -> None:

@@ -1,0 +1,1 @@
+"""Compares the meaning of a message and its translations, with a multilingual encoder."""

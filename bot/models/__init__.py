@@ -1,0 +1,1 @@
+"""Downloads, installs and runs the local models that engines and checks use."""
