@@ -214,7 +214,7 @@ def timed_rules():
     with ExitStack() as patches:
         for owner, name in (
             (lookup, "applicable"),
-            (lookup.Applicable, "propose"),
+            (lookup.ApplicableRules, "propose"),
             (learner, "learn"),
             (learner, "unlearn"),
             (learner, "relearn"),

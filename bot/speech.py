@@ -37,7 +37,7 @@ class Transcriber:
         # One voice note at a time, since the model uses every core.
         self._thread = ThreadPoolExecutor(1, "whisper")
 
-    def admit(self, seconds: float) -> None:
+    def check_length(self, seconds: float) -> None:
         """Raises a StarlingError if voice notes are off, or if one of this length is too long."""
         if not find_spec("faster_whisper"):
             raise StarlingError(
@@ -67,7 +67,7 @@ class Transcriber:
         except (FFmpegError, IndexError):
             raise StarlingError("That voice note can't be played.") from None
         # The length that Telegram reports is only what the sender's app claims.
-        self.admit(len(audio) // SAMPLE_RATE)
+        self.check_length(len(audio) // SAMPLE_RATE)
         parts, _ = self._model.transcribe(
             audio,
             language=self._detect_language(audio, languages),

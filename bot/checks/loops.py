@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.checks.parsed_text import ParsedMessage, ParsedRow, once_per_text
 from bot.notes import Note
-from bot.text.scripts import MARKS, UNSPACED
+from bot.text.scripts import COMBINING_MARKS, UNSPACED
 
 _MIN_ROW_SIZE = 0.9  # relative to the message; a loop makes a row longer
 _MIN_REPEATED_BIGRAMS = 3
@@ -17,7 +17,7 @@ _MIN_REPETITIONS = 3  # of anything shorter than a clause, after its first occur
 _MAX_GROWTH = 3  # how many times as long as the message's own repeat a row's may be
 
 # A word, or one character of a script without spaces.
-_TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{MARKS}])++")
+_TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{COMBINING_MARKS}])++")
 
 
 class _Repeat(NamedTuple):

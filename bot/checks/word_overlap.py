@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from bot.checks.parsed_text import ParsedMessage, ParsedRow, once_per_text
-from bot.text.scripts import MARKS, UNSPACED
+from bot.text.scripts import COMBINING_MARKS, UNSPACED
 
 # A run of letters. In a script without spaces, that is a whole clause.
-WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W\d_{UNSPACED}]+|(?![{UNSPACED}])[{MARKS}])++")
+WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W\d_{UNSPACED}]+|(?![{UNSPACED}])[{COMBINING_MARKS}])++")
 SENTENCE_WORDS = 4  # fewer words than this may well be a name or a loanword
 
 

@@ -141,7 +141,7 @@ class Conversation:
     def _describe_engine(self, status: Status) -> str:
         preferences = self._chat.preferences
         if status.engine in self._service.engines.allowed(preferences):
-            line = str(status.detail or f"{status.engine}: ready")
+            line = str(status.not_ready_reason or f"{status.engine}: ready")
         else:
             line = f"{status.engine}: off"
         if status.engine == preferences.pinned:

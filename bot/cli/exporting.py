@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import NO_ENGINES, ChatName, Source, Target, run_with_service
+from bot.cli.common import NO_ENGINES, ChatName, Source, Target, run_with_service, warn
 from bot.cli.output_file import atomic_output
 from bot.cli.progress import bar
 from bot.errors import FileWriteError, StarlingError
+from bot.notes import PluralNote
 
 if TYPE_CHECKING:
     from bot.service import Service
@@ -60,6 +61,6 @@ def command(
             raise  # typer ends quietly, as after `| head`
         except OSError as error:
             raise FileWriteError(error) from None
-        print(f"Exported: {count}.", file=sys.stderr)
+        warn(PluralNote("Exported {count} phrase.", "Exported {count} phrases.", count=count))
 
     run_with_service(export, NO_ENGINES)

@@ -31,5 +31,5 @@ class Status:
 
     engine: str
     third_party: bool  # whether text leaves the operator's own machines
-    detail: Note | None = None  # why it can't translate, or None if it is ready
-    seconds: float | None = None  # its average time to answer, once it has answered
+    not_ready_reason: Note | None = None  # None if it is ready
+    average_seconds: float | None = None  # to answer; None until it has answered

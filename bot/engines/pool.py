@@ -78,7 +78,7 @@ class Pool:
         checks = [supervisor.check() for supervisor in self._supervisors.values()]
         return await asyncio.gather(*checks)
 
-    def warm(self, pair: Pair) -> None:
+    def warm_up(self, pair: Pair) -> None:
         """Starts downloading and loading the local models for the pair."""
         for supervisor in self._supervisors.values():
             if supervisor.engine.local:

@@ -133,7 +133,7 @@ def _split_at_word_boundaries(text: str) -> list[str]:
         if MARKER.fullmatch(part):
             parts.append(part)
         else:
-            parts += words.segments(part)
+            parts += words.split(part)
     return parts
 
 

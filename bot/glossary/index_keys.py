@@ -4,7 +4,7 @@ If a term occurs in a text, then each of the term's keys is among the text's key
 """
 
 from bot.glossary import inflection
-from bot.text.scripts import plain
+from bot.text.scripts import without_accents
 
 # In a script without spaces, keys are runs of up to this many characters.
 NGRAM_CHARACTERS = 3
@@ -34,7 +34,7 @@ def for_text(text: str) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    return inflection.WORD.findall(plain(text).lower())
+    return inflection.WORD.findall(without_accents(text).lower())
 
 
 def _ngrams(word: str, size: int) -> list[str]:

@@ -2,14 +2,14 @@
 
 import re
 
-from bot.text.scripts import HANGUL, MARKS, UNSPACED
+from bot.text.scripts import COMBINING_MARKS, HANGUL, UNSPACED
 
 MIN_ROOT_LETTERS = 3
 MAX_ENDING_LETTERS = 6
 MAX_CLITIC_LETTERS = 4
 
 # A letter, digit or combining mark of a script that has spaces between its words.
-SPACED_LETTER = re.compile(rf"(?:(?![{UNSPACED}])[^\W_]|(?![{UNSPACED}])[{MARKS}])")
+SPACED_LETTER = re.compile(rf"(?:(?![{UNSPACED}])[^\W_]|(?![{UNSPACED}])[{COMBINING_MARKS}])")
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 SEMITIC_LETTER = re.compile("[\u05d0-\u06ff]")  # Hebrew and Arabic
 # In a script without spaces, a whole run of letters counts as one word.
@@ -72,7 +72,7 @@ def loose_pattern(word: str, language: str) -> str:
     if language not in _ENDINGS:
         start = stem[:-1].rstrip(_FLEETING_VOWELS)
         stem = f"{start}[{_FLEETING_VOWELS}]?{stem[-1]}"
-    return rf"{_clitics(word)}{stem}[\w{MARKS}]*"
+    return rf"{_clitics(word)}{stem}[\w{COMBINING_MARKS}]*"
 
 
 def _short_stem_pattern(word: str, language: str) -> str:
@@ -100,7 +100,7 @@ def _forms(word: str, language: str) -> str:
         stem = root(word) if language == "it" else word  # Italian endings replace the last vowel
         return f"{stem}(?:{_ENDINGS[language]})?|{word}"
     ending_letters = min(MAX_ENDING_LETTERS, len(word) - 1)
-    return rf"{root(word)}[\w{MARKS}]{{0,{ending_letters}}}?"
+    return rf"{root(word)}[\w{COMBINING_MARKS}]{{0,{ending_letters}}}?"
 
 
 def _english_forms(word: str) -> str:

@@ -8,9 +8,9 @@ from itertools import accumulate
 from bot.glossary import inflection
 from bot.glossary.inflection import SPACED_LETTER, UNSPACED_LETTER, WORD
 from bot.records import Term
+from bot.text import words
 from bot.text.languages import base
-from bot.text.scripts import plain
-from bot.text.words import segments
+from bot.text.scripts import without_accents
 
 _SPACING = r"[\s-]*"
 
@@ -49,7 +49,7 @@ def rendered(term: Term, text: str, language: str) -> bool:
 
 def _normalise(text: str, language: str) -> str:
     """Returns the text without accents, except in Vietnamese, where they tell words apart."""
-    return text if base(language) == "vi" else plain(text)
+    return text if base(language) == "vi" else without_accents(text)
 
 
 def _needs_capitals(term: Term) -> bool:
@@ -62,7 +62,7 @@ def _unspaced_word_boundaries(text: str) -> set[int]:
     """Returns the positions at which ICU starts a word, if the text has a script without spaces."""
     if not UNSPACED_LETTER.search(text):
         return set()
-    return set(accumulate(map(len, segments(text)), initial=0))
+    return set(accumulate(map(len, words.split(text)), initial=0))
 
 
 def _starts_word(text: str, position: int, unspaced_boundaries: set[int]) -> bool:

@@ -77,8 +77,10 @@ def engine_priors(features: Features) -> Floats:
 def _explain_engine_priors(features: Features, row: int) -> Iterator[Note]:
     known = [engine for engine in features.engines if features.priors.is_known(engine)]
     own = [engine for engine in known if engine in features.rows[row].engines]
-    # Engines that are clearly behind the best one, as long as the user's picks haven't said more.
-    behind = {each.engine for each, prior in features.relative_priors.items() if prior < CLEAR_PRIOR}
+    # Engines that are clearly behind the best one, unless the user's picks have said more.
+    behind = {
+        each.engine for each, prior in features.relative_priors.items() if prior < CLEAR_PRIOR
+    }
     if not own or known[0] in behind:
         return
     if own[0] in behind:

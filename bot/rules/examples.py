@@ -32,7 +32,7 @@ def from_templates(templates: Iterable[Rule]) -> list[TranslationExample]:
         if len(template.source) <= MAX_TOKENS_WITH_GAP and NAME not in template.source:
             first_phrases.setdefault((template.source, template.target), template.phrase)
     return [
-        TranslationExample(source, tuple(words.segments(target)), phrase)
+        TranslationExample(source, tuple(words.split(target)), phrase)
         for (source, target), phrase in first_phrases.items()
     ]
 

@@ -17,7 +17,7 @@ MAX_SAME_SOURCE = 16  # stored phrases that are compared with the message
 
 
 @dataclass(frozen=True, slots=True)
-class Applicable:
+class ApplicableRules:
     """All that proposing needs from the database for one message. False if nothing applies."""
 
     applications: Applications
@@ -35,7 +35,7 @@ class Applicable:
         return [Candidate(text, RULES, rank) for rank, text in enumerate(texts, 1)]
 
 
-def applicable(db: Connection, chat: int, user: int, request: Request) -> Applicable:
+def read_applicable(db: Connection, chat: int, user: int, request: Request) -> ApplicableRules:
     """Returns the rules and rewrites that may apply to a user's message."""
     scope = Scope(chat, phrases.direction_key(request.pair), user, request.formality)
     applications = find_applications(db, scope, request.text)
@@ -47,7 +47,7 @@ def applicable(db: Connection, chat: int, user: int, request: Request) -> Applic
         # Near matches come without the rows that they were picked from, so read them in full.
         picks = phrases.get_many(db, chat, [match.phrase.id for match in near_matches])
         unedited_targets = feedback.unedited_targets(picks)
-    return Applicable(applications, rewrite_table.replacements(db, scope), unedited_targets)
+    return ApplicableRules(applications, rewrite_table.replacements(db, scope), unedited_targets)
 
 
 def find_applications(db: Connection, scope: Scope, message: str) -> Applications:

@@ -45,7 +45,7 @@ class _Tokens:
         for start, end in value_spans(text, untouchable):
             in_values.update(range(start, end))
         end = 0
-        for segment in words.segments(text):
+        for segment in words.split(text):
             start, end = end, end + len(segment)
             is_line_break = "\n" in segment
             if is_line_break or not segment.isspace():
@@ -93,12 +93,12 @@ def usual_replacement(old: str, latest: Sequence[Outcome]) -> Replacement | None
     if not clear:
         return None
     [(new, times_made)] = clear.most_common(1)
-    is_usual = (
+    is_official_in_region = (
         times_made >= MIN_TIMES_MADE
         and times_made > MAJORITY_OF_CLEAR_OUTCOMES * clear.total()
         and times_made >= MIN_SHARE_OF_ALL_OUTCOMES * len(latest)
     )
-    return Replacement(new, times_made) if is_usual and new != old else None
+    return Replacement(new, times_made) if is_official_in_region and new != old else None
 
 
 def apply(text: str, replacements: Mapping[str, str], untouchable: Collection[str] = ()) -> str:

@@ -9,7 +9,7 @@ from bot.telegram.delivery.markup import code
 from bot.telegram.turn import Turn
 
 
-async def admit(turn: Turn, *, explain: bool) -> bool:
+async def check_length(turn: Turn, *, explain: bool) -> bool:
     """Returns whether the sender may use the bot here, and if so gives the turn its stored chat.
 
     With `explain`, a sender who may not is told how to get in.

@@ -75,7 +75,7 @@ async def _route(turn: Turn, update: Update) -> None:
         await groups.on_membership_change(turn, update.my_chat_member)
     elif update.inline_query:
         await _route_inline_query(turn, update.inline_query)
-    elif update.chosen_inline_result and await permissions.admit(turn, explain=False):
+    elif update.chosen_inline_result and await permissions.check_length(turn, explain=False):
         await inline.save_pick(turn, update.chosen_inline_result.result_id)
 
 
@@ -93,7 +93,7 @@ async def _route_message(turn: Turn, message: Message) -> None:
             await _route_command(turn, name, arguments)
     else:
         explain = not turn.in_group or turn.app.throttle.allow("access refused", turn.chat_id)
-        if await permissions.admit(turn, explain=explain):
+        if await permissions.check_length(turn, explain=explain):
             await messages.receive(turn, message)
 
 
@@ -119,7 +119,7 @@ async def _route_command(turn: Turn, name: str, arguments: str) -> None:
     if command and command.audience == "operator" and turn.is_operator:
         # There is no access check, since /allow must work in a group that isn't allowed yet.
         await command.handler(turn, arguments)
-    elif await permissions.admit(turn, explain=True):
+    elif await permissions.check_length(turn, explain=True):
         if not command:
             raise StarlingError("I don't know that command. See /help.")
         if command.audience == "operator":
@@ -130,7 +130,7 @@ async def _route_command(turn: Turn, name: str, arguments: str) -> None:
 async def _route_tap(turn: Turn, tap: CallbackQuery) -> None:
     action, *values = (tap.data or "").split(":")
     # A group's admin needs no access of their own to fetch its export. The handler checks them.
-    if action != "export" and not await permissions.admit(turn, explain=True):
+    if action != "export" and not await permissions.check_length(turn, explain=True):
         return
     try:
         handler = BUTTONS[action]
@@ -143,7 +143,7 @@ async def _route_tap(turn: Turn, tap: CallbackQuery) -> None:
 
 
 async def _route_inline_query(turn: Turn, query: InlineQuery) -> None:
-    if await permissions.admit(turn, explain=False):
+    if await permissions.check_length(turn, explain=False):
         inline.start_answer(turn, query)
     else:
         await inline.refuse(turn, query, Note("This bot is private."))

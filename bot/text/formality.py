@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.records import Formality
 from bot.text import formality_words
 from bot.text.languages import base
-from bot.text.scripts import MARKS
+from bot.text.scripts import COMBINING_MARKS
 
 _QUOTATION = re.compile(r'„[^“”"]*[“”"]|“[^”]*”|«[^»]*»|「[^」]*」|"[^"]*"')
 _INSIDE_SENTENCE = r"(?<=[\w,;] )"
@@ -101,4 +101,4 @@ def _any_word(words: str, ignore_case: bool = True) -> str:
     """Returns a pattern that matches any entry of a list from `formality_words` as a whole word."""
     alternatives = "|".join(words.split()).replace("~", " ")
     flags = "i" if ignore_case else ""
-    return rf"(?<![\w{MARKS}])(?{flags}:{alternatives})(?![\w{MARKS}])"
+    return rf"(?<![\w{COMBINING_MARKS}])(?{flags}:{alternatives})(?![\w{COMBINING_MARKS}])"

@@ -117,7 +117,7 @@ def _parse_word(word: str) -> list[str]:
     """Returns one tag for a word like `de-ch`, and two for one like `en-de`."""
     tag = _try_parse(word)
     # `en-de` has the form of a tag, but nobody means English as it is spoken in Germany.
-    if "-" in word and not (tag and languages.is_usual(tag)):
+    if "-" in word and not (tag and languages.is_official_in_region(tag)):
         first, second = map(_try_parse, word.split("-", maxsplit=1))
         if first and second:
             return [first, second]

@@ -56,7 +56,7 @@ def variety(tag: str) -> str:
     return language if set(subtags) <= set(defaults) else tag
 
 
-def is_usual(tag: str) -> bool:
+def is_official_in_region(tag: str) -> bool:
     """Whether the language is official in the tag's region, as in `pt-BR`, or it names none."""
     language, _, region = tag.partition("-")
     official = get_official_languages(region, de_facto=True)

@@ -15,7 +15,7 @@ HANGUL = "\uac00-\ud7a3"
 # The scripts without spaces between words: also Thai, Lao, Tibetan, Myanmar and Khmer.
 UNSPACED = HAN + KANA + "\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u109f\u1780-\u17d3"
 # The combining marks (vowel signs) of South and South-East Asian scripts, which \w leaves out.
-MARKS = "\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b4-\u17d3"
+COMBINING_MARKS = "\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u102b-\u103e\u17b4-\u17d3"
 
 # Accents, Hebrew and Arabic vowel points, and the characters that only steer layout.
 _OPTIONAL_CHARACTERS = re.compile(
@@ -37,7 +37,7 @@ _MIN_SHARE = 0.2
 _CHARACTERS_PER_WRONG_CHINESE_FORM = 12
 
 
-def plain(text: str) -> str:
+def without_accents(text: str) -> str:
     """Returns the text without accents and other signs that writers may omit. Case is kept."""
     if text.isascii():
         return text

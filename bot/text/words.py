@@ -9,7 +9,7 @@ from icu4py.locale import Locale
 _LOCALE = Locale("en")
 
 
-def segments(text: str) -> list[str]:
+def split(text: str) -> list[str]:
     """Returns the words, punctuation and spaces. Joined, they give the text again."""
     return list(WordBreaker(text, _LOCALE))
 

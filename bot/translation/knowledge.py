@@ -21,7 +21,7 @@ class Knowledge:
     pinned: str | None
     same_source: list[Phrase]
     profile: Profile
-    rules: rules.Applicable | None
+    rules: rules.ApplicableRules | None
 
 
 def read(
@@ -48,5 +48,5 @@ def read(
         chat.preferences.pinned,
         same_source,
         profile,
-        rules.applicable(db, chat.id, user, request) if RULES in own_rows else None,
+        rules.read_applicable(db, chat.id, user, request) if RULES in own_rows else None,
     )

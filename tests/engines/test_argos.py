@@ -51,7 +51,7 @@ async def test_the_bot_does_not_wait_for_a_download(engines, index, monkeypatch)
         await asyncio.sleep(0.01)
     assert str(answers["argos"].failure) == "argos is fetching its model. Try again shortly."
     assert answers["deepl"].texts
-    assert client.pool.status(Pair("en", "de"))[0].detail == answers["argos"].failure
+    assert client.pool.status(Pair("en", "de"))[0].not_ready_reason == answers["argos"].failure
     index.may_send.set()
     assert (await client.all("milk"))["argos"].texts[0] == "Milch"
     assert (index.requests.count("/en_de"), client.alerts) == (1, [])
@@ -59,7 +59,7 @@ async def test_the_bot_does_not_wait_for_a_download(engines, index, monkeypatch)
 
 async def test_warming_fetches_in_the_background(engines, index):
     client = await engines("argos", "deepl")
-    client.pool.warm(Pair("en", "de"))
+    client.pool.warm_up(Pair("en", "de"))
     while "/en_de" not in index.requests:
         await asyncio.sleep(0.01)
     assert (await client.all("milk"))["argos"].texts
@@ -69,7 +69,7 @@ async def test_an_unreachable_index_is_tried_and_reported_once(engines, index):
     index.is_up = False
     client = await engines("argos")
     failures = {(await client.one(text)).failure for text in ("One", "Two", "Three")}
-    assert list(failures) == client.alerts == [client.status().detail]
+    assert list(failures) == client.alerts == [client.status().not_ready_reason]
     assert index.requests == ["/index.json"]
     index.is_up = True
     assert (await client.pool.check())[0].texts

@@ -26,7 +26,7 @@ async def test_a_spent_budget_stops_the_engine_and_is_reported_once(engines, fak
     assert [bool(answer.texts) for answer in answers] == [True, True, False, False]
     assert len(fake["deepl"].requests) == 2
     assert "STARLING_DEEPL_BUDGET" in str(answers[-1].failure)
-    assert client.alerts == [answers[-1].failure] == [client.status().detail]
+    assert client.alerts == [answers[-1].failure] == [client.status().not_ready_reason]
 
 
 async def test_a_refused_request_costs_nothing(engines, fake):

@@ -43,8 +43,8 @@ async def test_it_translates(engine, name, to):
         "Good morning", to
     )
     status = engine.status(to)
-    assert status.detail is None
-    assert status.seconds > 0
+    assert status.not_ready_reason is None
+    assert status.average_seconds > 0
     assert status.third_party == (name not in (*LOCAL, "llm", "libretranslate"))
 
 
@@ -96,7 +96,7 @@ async def test_a_missing_language_is_skipped_without_penalty(engine, name, to):
         answer = await engine.one(text, "yo")
         assert lacks_pair(answer.failure)
     # MyMemory has no language list, so its status can't tell.
-    assert engine.status("yo").detail == (None if name == "mymemory" else answer.failure)
+    assert engine.status("yo").not_ready_reason == (None if name == "mymemory" else answer.failure)
     assert await engine.text("Good morning", to)
     assert not engine.alerts
 
@@ -143,7 +143,7 @@ async def test_a_bad_key_is_named_and_not_tried_again(engines, fake, name):
         failure = (await engine.one(text)).failure
         assert str(failure) == f"{name} refused the key. Check STARLING_{name.upper()}_KEY."
     assert (len(fake[name].requests), engine.alerts) == (1, [failure])
-    assert engine.status().detail == failure
+    assert engine.status().not_ready_reason == failure
 
 
 @hosted

@@ -112,7 +112,7 @@ async def test_retry_after_sets_the_cooldown(engines, fake, status, header, is_r
     fake["deepl"].status, fake["deepl"].headers = status, {"Retry-After": header}
     client = await engines("deepl")
     await client.one("Hello")
-    assert (client.status().detail is None) == is_ready
+    assert (client.status().not_ready_reason is None) == is_ready
 
 
 async def test_running_and_waiting_requests_are_limited(engines, fake, monkeypatch):
@@ -122,7 +122,7 @@ async def test_running_and_waiting_requests_are_limited(engines, fake, monkeypat
     answers = await asyncio.gather(*(client.one(f"Text {n}") for n in range(10)))
     assert [bool(answer.texts) for answer in answers] == [True] * 8 + [False] * 2
     assert fake["deepl"].most_running == 3
-    assert client.status().detail is None
+    assert client.status().not_ready_reason is None
 
 
 async def test_five_hundred_chats_at_once_are_all_answered(engines, fake):

@@ -6,7 +6,7 @@ from bot.text import words
 
 @given(st.text())
 def test_splitting_loses_nothing(text):
-    assert "".join(words.segments(text)) == "".join(words.sentences(text)) == text
+    assert "".join(words.split(text)) == "".join(words.sentences(text)) == text
 
 
 @given(st.text())

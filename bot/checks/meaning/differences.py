@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from bot.text import words
 from bot.text.spans import Span
-from bot.text.words import segments
 
 MAX_PLACES = 2
 MAX_DIFFERING_WORDS = 6  # in either text
@@ -54,7 +54,7 @@ def between(text: str, rival: str) -> Difference | None:
 
 
 def _word_spans(text: str) -> list[Span]:
-    parts = segments(text)
+    parts = words.split(text)
     ends = accumulate(map(len, parts))
     return [
         (end - len(part), end) for part, end in zip(parts, ends, strict=True) if part[0].isalnum()

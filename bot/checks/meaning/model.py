@@ -150,5 +150,3 @@ class MessageEmbeddings:
         # A link or an emoji that both texts have would make them look alike.
         words = without_protected(text, self._request.verbatim)[:MAX_CHARACTERS]
         return words.lower() if words.isupper() else words  # it misreads text in capitals
-
-

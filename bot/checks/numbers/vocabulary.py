@@ -10,7 +10,7 @@ from typing import NamedTuple
 from icu4py.messageformat import MessageFormat
 
 from bot.text import languages
-from bot.text.scripts import HANGUL, MARKS, UNSPACED, plain
+from bot.text.scripts import COMBINING_MARKS, HANGUL, UNSPACED, without_accents
 
 # The words for all other numbers are composed of the words for these.
 _BASIC_NUMBERS = [*range(101), *range(200, 1000, 100)]
@@ -60,9 +60,9 @@ _MIN_STEM_LETTERS = 3
 _ROMAN_FORMAT = MessageFormat("{n,number}", "en@numbers=roman")
 ROMAN_NUMERALS = {_ROMAN_FORMAT.format({"n": number}): number for number in range(2, 40)}
 
-_LETTER = re.compile(rf"[^\W\d_]|[{MARKS}]")
+_LETTER = re.compile(rf"[^\W\d_]|[{COMBINING_MARKS}]")
 # Arabic and Hebrew attach small words in front, so a number word may begin at any of their letters.
-_WORD_START = re.compile(rf"[{UNSPACED}\u05d0-\u06ff]|(?<![\w{MARKS}])[^\W\d_]")
+_WORD_START = re.compile(rf"[{UNSPACED}\u05d0-\u06ff]|(?<![\w{COMBINING_MARKS}])[^\W\d_]")
 _SYLLABLE = re.compile(f"[{UNSPACED}{HANGUL}]")
 _SPACES_AND_HYPHENS = re.compile(r"[\s\-‐‑]+")
 _VOWEL_ENDINGS = "aeiouyаеиоуыяіьηοςة"
@@ -121,7 +121,7 @@ class Vocabulary:
 
 def normalise(text: str) -> str:
     """Returns the text in lower case and without accents, as number words are looked up."""
-    return plain(text).lower().replace("ʼ", "'")
+    return without_accents(text).lower().replace("ʼ", "'")
 
 
 def is_power_of_ten(value: int) -> bool:

@@ -9,7 +9,7 @@ from telegram import Message, MessageEntity
 
 from bot.telegram.delivery import markup
 from bot.telegram.delivery.markup import Piece
-from bot.text.words import segments
+from bot.text.words import split
 
 # Telegram recognises these entities by itself, provided that their text is unchanged.
 _AUTOMATIC_ENTITIES = {"url", "email", "mention", "hashtag", "cashtag", "bot_command"}
@@ -107,10 +107,10 @@ def _join_runs(text: str, style_at: Iterable[Piece]) -> Iterator[Piece]:
 
 def _bold_differences(text: str, other: str) -> Iterator[Piece]:
     """Yields the text in pieces, in bold where a word-by-word diff finds it added to `other`."""
-    tokens = segments(text)
+    tokens = split(text)
     word_positions = [position for position, token in enumerate(tokens) if not token.isspace()]
     words = [tokens[position] for position in word_positions]
-    other_words = [token for token in segments(other) if not token.isspace()]
+    other_words = [token for token in split(other) if not token.isspace()]
     done = 0
     for change in Indel.opcodes(other_words, words):
         if change.tag == "insert":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from bot.telegram.delivery.markup import Paragraph, Piece
-from bot.text.words import segments, sentences
+from bot.text import words
 
 MAX_LENGTH = 4096  # in UTF-16 code units, without the tags
 MAX_BYTES = 30_000  # with the tags; Telegram's limit is 32,768
@@ -11,7 +11,7 @@ MAX_STYLED_PIECES = 50  # a piece has up to two tags, and Telegram ignores all p
 
 _BLANK_LINE = Piece("\n\n")
 # From coarse to fine: into sentences, into words, into characters.
-_SPLITTERS: Sequence[Callable[[str], list[str]]] = (sentences, segments, list)
+_SPLITTERS: Sequence[Callable[[str], list[str]]] = (words.sentences, words.split, list)
 
 
 def to_messages(*paragraphs: Paragraph) -> list[str]:

@@ -40,15 +40,15 @@ async def show_panel(turn: Turn) -> None:
 
 def _describe(turn: Turn, status: Status, share_of_picks: float | None) -> Paragraph:
     notes = [Note("sends text to a third party") if status.third_party else Note("local")]
-    if status.seconds is not None:
-        notes.append(Note("{milliseconds} ms", milliseconds=round(1000 * status.seconds)))
+    if status.average_seconds is not None:
+        notes.append(Note("{milliseconds} ms", milliseconds=round(1000 * status.average_seconds)))
     if share_of_picks is not None:
         notes.append(Note("{percent}% of picks", percent=round(100 * share_of_picks)))
     facts = " · ".join(map(turn.localise, notes))
 
     is_on = status.engine in turn.service.engines.allowed(turn.chat.preferences)
-    if is_on and status.detail:
-        return [bold(status.engine), f": {facts}\n⚠️ {turn.localise(status.detail)}"]
+    if is_on and status.not_ready_reason:
+        return [bold(status.engine), f": {facts}\n⚠️ {turn.localise(status.not_ready_reason)}"]
     state = Note("ready") if is_on else Note("off")
     return [bold(status.engine), f": {turn.localise(state)} · {facts}"]
 

@@ -20,7 +20,7 @@ async def transcribe(turn: Turn, recording: Voice | VideoNote) -> str:
     """
     transcriber = turn.service.transcriber
     try:
-        transcriber.admit(in_seconds(recording.duration))
+        transcriber.check_length(in_seconds(recording.duration))
         async with files.download(recording, turn.service.settings) as path:
             return await transcriber.transcribe(path, turn.chat.preferences.languages)
     except StarlingError as error:
