@@ -18,7 +18,7 @@ from statistics import median
 from subprocess import PIPE, STDOUT
 
 from benchmarks.rules import print_header, print_row, read_parallel
-from bot.service import FORMATS
+from bot.service import EXPORT_FORMATS
 from tests.fakes.people import isolated
 
 STARLING = [sys.executable, "-m", "bot"]
@@ -133,7 +133,9 @@ def main():
     parser = argparse.ArgumentParser("benchmarks.corpus", description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--phrases", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--formats", nargs="*", choices=list(FORMATS), default=list(FORMATS))
+    parser.add_argument(
+        "--formats", nargs="*", choices=list(EXPORT_FORMATS), default=list(EXPORT_FORMATS)
+    )
     arguments = parser.parse_args()
     job_headings = ("Job", "Phrases", "s", "CPU s", "Phrases/s", "Peak MB")
     print_header(*job_headings, "Other chat: median ms", "95%", "Worst")

@@ -81,7 +81,7 @@ async def lookup_time(data):
             milliseconds = []
             for word in words:
                 start = time.perf_counter()
-                await service.lexicon.known_translations(chat, EN_DE, word)
+                await service.lexicon.quick_translations(chat, EN_DE, word)
                 milliseconds.append(1000 * (time.perf_counter() - start))
         percentile_99 = quantiles(milliseconds, n=100)[-1]
         print_row(f"{size:,}", f"{median(milliseconds):.1f}", f"{percentile_99:.1f}")

@@ -11,9 +11,12 @@ from bot.accounts.usage import Ledger
 from bot.checks.meaning.model import MeaningModel
 from bot.engines.answers import Status
 from bot.engines.pool import Pool, open_pool
-from bot.exchange.exporting import FORMATS, Exporter, Selection
+from bot.exchange.exporting import Exporter
+from bot.exchange.formats.registry import EXPORT_FORMATS
 from bot.exchange.importing import Importer
-from bot.glossary.editing import Entry, Glossary
+from bot.exchange.selection import Selection
+from bot.glossary.editing import Glossary
+from bot.glossary.store import Entry
 from bot.lexicon import learner as lexicon_learner
 from bot.lexicon.lookup import Lexicon, WordTranslation
 from bot.memory import bulk_changes
@@ -30,13 +33,13 @@ from bot.rules.rulebook import ListedRule, Rulebook
 from bot.settings import Settings
 from bot.speech import Transcriber
 from bot.storage.database import Database, open_database
-from bot.translation.back_translation import back_translate
+from bot.translation.explanations import Explanations
 from bot.translation.offers import Offers
 from bot.translation.pipeline import Pipeline, Translation
 
 # Besides the service, the values that its features take and return.
 __all__ = [
-    "FORMATS",
+    "EXPORT_FORMATS",
     "Entry",
     "Exporter",
     "ListedRule",
@@ -85,6 +88,7 @@ class Service:
         self.lexicon = Lexicon(database)
         self.importer = Importer(database, learners)
         self.exporter = Exporter(database)
+        self.explanations = Explanations(engines, self._charge, wait_for_downloads=terminal)
         self.transcriber = Transcriber(settings)
         self._terminal = terminal
         self._pipeline = Pipeline(database, engines, meaning_model, wait_for_downloads=terminal)
@@ -130,13 +134,6 @@ class Service:
         disabled = chat.preferences.disabled
         rows = await ranker.rank([each for each in candidates if each.engine not in disabled])
         return await self.offers.add(chat, user, ranker.known.request, rows)
-
-    async def back_translate(
-        self, chat: Chat, offer: Offer, *, sender: int | None = None
-    ) -> list[str | None]:
-        """Returns each row in the source language, or None where no engine could translate it."""
-        self._charge(sender, sum(len(row.text) for row in offer.rows))
-        return await back_translate(self.engines, chat, offer, wait_for_downloads=self._terminal)
 
     async def erase(self, chat: Chat, user: int | None = None) -> None:
         """Erases one user's data in the chat or, without a user, all but the chat's preferences."""

@@ -86,7 +86,7 @@ class Conversation:
 
     async def why(self, _: str) -> str:
         offer = self._latest_offer
-        back_translations = await self._service.back_translate(self._chat, offer)
+        back_translations = await self._service.explanations.back_translate(self._chat, offer)
         details = []
         for row, back_translation in zip(offer.rows, back_translations, strict=True):
             lines = [f"• {reason}" for reason in (*row.reasons, *row.figures)]

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from bot.errors import StarlingError
 from bot.exchange import splitting, writing
-from bot.exchange.formats.registry import FORMATS
+from bot.exchange.formats.registry import EXPORT_FORMATS
 from bot.exchange.selection import Selection
 from bot.memory.store import exports
 from bot.records import Chat
@@ -17,7 +17,6 @@ from bot.storage import workers
 from bot.storage.database import Database
 
 # Besides the exporter, the values that it takes.
-__all__ = ["FORMATS", "Exporter", "Selection"]
 
 # Exporting more phrases takes longer than starting a process.
 PHRASES_WORTH_A_PROCESS = 2000
@@ -34,15 +33,15 @@ class Exporter:
 
     @staticmethod
     def format_named(name: str) -> str:
-        """Returns the key in `FORMATS` for a format's name or suffix, as a user typed it."""
+        """Returns the key in `EXPORT_FORMATS` for a format's name or suffix, as a user typed it."""
         typed = name.casefold().lstrip(".")
-        for key, format in FORMATS.items():
+        for key, format in EXPORT_FORMATS.items():
             if typed == key or f".{typed}" == format.suffix:
                 return key
         raise StarlingError(
             "I don't know the format “{name}”. Choose from {formats}.",
             name=name[:40],
-            formats=", ".join(FORMATS),
+            formats=", ".join(EXPORT_FORMATS),
         )
 
     async def write(
@@ -75,7 +74,7 @@ class Exporter:
             return [path async for path in paths]
 
     def _export(self, chat: Chat, format: str, selection: Selection) -> writing.Export:
-        chosen = FORMATS[self.format_named(format)]
+        chosen = EXPORT_FORMATS[self.format_named(format)]
         return writing.Export(self._database.path, chat.id, chosen, selection)
 
     async def _is_large(self, chat: Chat) -> bool:

@@ -9,7 +9,6 @@ from bot.records import Chat, Pair, Term
 from bot.storage.database import Connection, Database
 
 # Besides the glossary, the values that it returns.
-__all__ = ["Entry", "Glossary", "Page"]
 
 PAGE_SIZE = 10
 
@@ -34,7 +33,7 @@ class Glossary:
         """Adds a term, or gives it a new target. It holds in the other direction too."""
         return await self._database.write_durably(entries.add, chat.id, pair, Term(source, target))
 
-    async def keep(self, chat: Chat, word: str) -> Entry:
+    async def add_untranslated(self, chat: Chat, word: str) -> Entry:
         """Adds a do-not-translate word, which holds for every pair."""
         return await self._database.write_durably(entries.add, chat.id, None, Term(word, word))
 

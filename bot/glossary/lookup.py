@@ -26,7 +26,7 @@ def occurring(db: Connection, chat: int, pair: Pair, text: str) -> tuple[Term, .
     terms += _reversed_terms(by_target, pair)
     if not terms:
         return ()
-    return tuple(matching.occurring(terms, text, pair.source)[:MAX_TERMS_IN_MESSAGE])
+    return tuple(matching.terms_in(terms, text, pair.source)[:MAX_TERMS_IN_MESSAGE])
 
 
 def _applies(stored: Pair, wanted: Pair) -> bool:

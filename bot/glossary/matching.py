@@ -15,7 +15,7 @@ from bot.text.scripts import without_accents
 _SPACING = r"[\s-]*"
 
 
-def occurring(terms: Iterable[Term], text: str, language: str) -> list[Term]:
+def terms_in(terms: Iterable[Term], text: str, language: str) -> list[Term]:
     """Returns the terms whose source is in the text as whole words, longest first.
 
     Each part of the text counts for one term only: the longest, or the earlier of equals.
@@ -37,7 +37,7 @@ def occurring(terms: Iterable[Term], text: str, language: str) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def rendered(term: Term, text: str, language: str) -> bool:
+def has_target(term: Term, text: str, language: str) -> bool:
     """Whether a translation has the term's target, which may be inflected or in a compound."""
     text = _normalise(text, language).lower()
     if term.source != term.target:

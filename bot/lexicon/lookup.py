@@ -49,7 +49,7 @@ class Lexicon:
         routes = await self._build_routes(chat, pair)
         return await self._database.scan(_translate, chat.id, routes, words, top)
 
-    async def known_translations(
+    async def quick_translations(
         self, chat: Chat, pair: Pair, word: str, top: int = 5
     ) -> list[WordTranslation]:
         """Returns a word's translations in time for a reply, without building any large part."""

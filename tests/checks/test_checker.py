@@ -34,7 +34,7 @@ ROWS = [
         (numbers, "Numbers"),
         (numbers.comparison, "first_difference"),
         (loops, "_longest_loop"),
-        (matching, "rendered"),
+        (matching, "has_target"),
         (formality, "FormsOfAddress"),
     ],
 )

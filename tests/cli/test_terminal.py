@@ -14,7 +14,10 @@ SENTENCE = "Could you please send me the invoice today?"
 def lists(output):
     """The rows of each list in a terminal conversation."""
     turns = [turn.splitlines() for turn in output.split("\n> ") if "🌟" in turn]
-    return [[line.strip() for line in turn if line.startswith("   ")] for turn in turns]
+    return [
+        [line.strip() for line in turn if line.startswith("   ") and "⚠️" not in line]
+        for turn in turns
+    ]
 
 
 def answers(result):
@@ -38,6 +41,7 @@ def test_with_no_token_a_real_model_translates_and_a_pick_changes_the_ranking(st
     assert "BotFather" in result.stdout.splitlines()[0]
     assert "Rechnung" in before[0]
     assert after[0] == before[1]
+    assert result.stdout.count("Only a weak engine answered") == 2
     assert undone == before
     assert result.returncode == 0
 

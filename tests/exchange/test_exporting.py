@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from bot.errors import StarlingError
-from bot.exchange.formats.registry import FORMATS
+from bot.exchange.formats.registry import EXPORT_FORMATS
 from bot.exchange.selection import Selection
 from bot.memory.store import phrases
 from bot.records import OWNER, Pair, Phrase
@@ -45,7 +45,7 @@ async def stored_phrases(service, chat):
     ]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", EXPORT_FORMATS)
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(rows=st.lists(st.tuples(pairs, texts, texts), min_size=1, max_size=4, unique=True))
 async def test_export_then_import_gives_the_same_phrases(service, tmp_path, format, rows):
@@ -116,7 +116,7 @@ def test_a_selection_that_makes_no_sense_is_refused(words):
         Selection.parse(words.split())
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", EXPORT_FORMATS)
 async def test_files_over_the_limit_are_gzipped_and_then_split(service, tmp_path, format):
     noise = random.Random(1).randbytes
     chat = await chat_with(service, [Phrase(EN_DE, noise(30).hex(), "b") for _ in range(400)])
@@ -124,7 +124,7 @@ async def test_files_over_the_limit_are_gzipped_and_then_split(service, tmp_path
     def files(limit, chat=chat):
         return service.exporter.write_files(chat, format, tmp_path, Selection(), limit)
 
-    assert [path.suffix for path in await files(10**6)] == [FORMATS[format].suffix]
+    assert [path.suffix for path in await files(10**6)] == [EXPORT_FORMATS[format].suffix]
     assert [path.suffix for path in await files(28_000)] == [".gz"]
     copy = await chat_with(service, [])
     assert await files(5000, copy) == []

@@ -41,7 +41,7 @@ async def test_the_latest_entry_for_a_source_applies(service, chat, found):
     first = await service.glossary.add(chat, EN_DE, "Ticket", "Fahrkarte")
     assert (await service.glossary.add(chat, EN_DE, *TICKET)).id == first.id
     assert await found("a ticket") == (TICKET,)
-    await service.glossary.keep(chat, "ticket")
+    await service.glossary.add_untranslated(chat, "ticket")
     assert await found("a ticket") == (Term("ticket", "ticket"),)
     await service.glossary.add(chat, EN_DE, *TICKET)
     assert await found("a ticket") == (TICKET,)
@@ -64,7 +64,7 @@ async def test_entries_are_paged_and_removed_by_id_or_word(service, chat):
 async def test_each_chat_has_its_own_glossary(service, chat, found):
     other = await service.chats.get("other")
     entry = await service.glossary.add(other, EN_DE, *TICKET)
-    await service.glossary.keep(chat, "Starling")
+    await service.glossary.add_untranslated(chat, "Starling")
     assert await found("Your ticket") == ()
     assert await service.glossary.remove(chat, entry.id) is None
     assert (await service.glossary.page(other)).entries == [entry]
@@ -85,6 +85,6 @@ async def test_a_full_glossary_takes_changes_but_no_new_entries(service, chat, f
     assert await service.database.write(entries.add_many, chat.id, terms[:50]) == 0
     assert await found("Send part 512 and part 0") == (terms[512][1], terms[0][1])
     with pytest.raises(StarlingError, match="at most 10000"):
-        await service.glossary.keep(chat, "more")
+        await service.glossary.add_untranslated(chat, "more")
     await service.glossary.add(chat, EN_DE, "part 1", "Stück 1")
     assert (await service.glossary.page(chat)).total == entries.MAX_ENTRIES

@@ -43,14 +43,14 @@ from bot.records import Term
     ],
 )
 def test_terms_are_found_as_words(language, source, text, expected):
-    assert bool(matching.occurring([Term(source, "x")], text, language)) is expected
+    assert bool(matching.terms_in([Term(source, "x")], text, language)) is expected
     assert not expected or set(index_keys.for_term(source)) <= index_keys.for_text(text)
 
 
 def test_the_longest_of_overlapping_terms_wins():
     card, credit_card = Term("card", "Karte"), Term("credit card", "Kreditkarte")
-    assert matching.occurring([card, credit_card], "a credit card", "en") == [credit_card]
-    assert matching.occurring([card, credit_card], "card or credit card", "en") == [
+    assert matching.terms_in([card, credit_card], "a credit card", "en") == [credit_card]
+    assert matching.terms_in([card, credit_card], "card or credit card", "en") == [
         credit_card,
         card,
     ]
@@ -58,10 +58,10 @@ def test_the_longest_of_overlapping_terms_wins():
 
 def test_an_untranslated_name_is_not_the_common_word():
     apple = Term("Apple", "Apple")
-    assert matching.occurring([apple], "an apple", "en") == []
-    assert matching.occurring([apple], "Apple's shop", "en") == [apple]
-    assert matching.rendered(apple, "Appleの店", "ja")
-    assert not matching.rendered(apple, "les applications", "fr")
+    assert matching.terms_in([apple], "an apple", "en") == []
+    assert matching.terms_in([apple], "Apple's shop", "en") == [apple]
+    assert matching.has_target(apple, "Appleの店", "ja")
+    assert not matching.has_target(apple, "les applications", "fr")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_an_untranslated_name_is_not_the_common_word():
     ],
 )
 def test_targets_may_be_inflected(language, target, text, expected):
-    assert matching.rendered(Term("x", target), text, language) is expected
+    assert matching.has_target(Term("x", target), text, language) is expected
 
 
 @given(
@@ -96,6 +96,6 @@ def test_a_term_is_always_found_in_itself(source, language):
     source = " ".join(source.split())
     assume(index_keys.for_term(source))
     term, text = Term(source, source + " x"), f"« {source} x »"
-    assert matching.occurring([term], text, language) == [term]
-    assert matching.rendered(term, text, language)
+    assert matching.terms_in([term], text, language) == [term]
+    assert matching.has_target(term, text, language)
     assert set(index_keys.for_term(source)) <= index_keys.for_text(text)

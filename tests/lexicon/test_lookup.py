@@ -59,11 +59,11 @@ async def test_a_variety_keeps_its_words(service, chat):
 
 async def test_a_quick_lookup_follows_new_and_removed_phrases(service, chat):
     made = await add_phrases(service, chat, EN_DE)
-    assert (await service.lexicon.known_translations(chat, EN_DE, "tables"))[0].uses == 3
+    assert (await service.lexicon.quick_translations(chat, EN_DE, "tables"))[0].uses == 3
     await add_phrases(service, chat, EN_DE, [("Old tables.", "Alte Tische.")])
-    assert (await service.lexicon.known_translations(chat, EN_DE, "tables"))[0].uses == 4
+    assert (await service.lexicon.quick_translations(chat, EN_DE, "tables"))[0].uses == 4
     await service.picks.remove(chat, made[1].id, None)
-    assert (await service.lexicon.known_translations(chat, EN_DE, "tables"))[0].uses == 3
+    assert (await service.lexicon.quick_translations(chat, EN_DE, "tables"))[0].uses == 3
 
 
 async def test_a_large_corpus_is_counted_once_in_few_parts(service, chat, monkeypatch):
@@ -71,7 +71,7 @@ async def test_a_large_corpus_is_counted_once_in_few_parts(service, chat, monkey
     monkeypatch.setattr(learner, "QUICK_BUDGET", 10_000)
     for _ in range(8):
         await add_phrases(service, chat, EN_DE)
-    assert await service.lexicon.known_translations(chat, EN_DE, "tables") == []
+    assert await service.lexicon.quick_translations(chat, EN_DE, "tables") == []
     assert (await best(service, chat, EN_DE, "tables")).uses == 24
     for _ in range(4):
         await add_phrases(service, chat, EN_DE)

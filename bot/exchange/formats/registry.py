@@ -36,7 +36,9 @@ ALL_FORMATS = {
     "xlsx": Format(rb"PK\x03\x04", xlsx.read),
 }
 # The formats that a user can choose for an export.
-FORMATS = {name: each for name, each in ALL_FORMATS.items() if isinstance(each, ExportFormat)}
+EXPORT_FORMATS = {
+    name: each for name, each in ALL_FORMATS.items() if isinstance(each, ExportFormat)
+}
 
 # PDF, old Office files, PNG, JPEG, RTF and a JSON array, which must not be taken for CSV.
 _UNSUPPORTED = re.compile(rb"%PDF|\xd0\xcf\x11\xe0|\x89PNG|\xd8\xff|\{\\rtf|\[\s*\{")

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from bot.errors import ExpiredError, StarlingError
 from bot.notes import Note
 from bot.records import Chat
-from bot.service import FORMATS, Exporter, Selection
+from bot.service import EXPORT_FORMATS, Exporter, Selection
 from bot.telegram import permissions
 from bot.telegram.delivery import files
 from bot.telegram.delivery.buttons import grid, link_button
@@ -94,7 +94,7 @@ async def _send_or_ask_for_format(turn: Turn, chat_name: str, words: Sequence[st
         return
     buttons = [
         turn.button(FORMAT_LABELS[name], "export", chat_name, _join_options(name, selection))
-        for name in FORMATS
+        for name in EXPORT_FORMATS
     ]
     question = Note("Which format? CSV opens in Excel; JSON Lines is a full backup.")
     await turn.say(question, keyboard=grid(buttons, width=3))

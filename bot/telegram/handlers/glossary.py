@@ -97,7 +97,7 @@ async def _apply_line(turn: Turn, line: str) -> None:
         await turn.service.glossary.remove_word(turn.chat, rest)
         await turn.say(Note("Deleted"))
     elif verb == "keep" and rest:
-        await _confirm(turn, await turn.service.glossary.keep(turn.chat, rest))
+        await _confirm(turn, await turn.service.glossary.add_untranslated(turn.chat, rest))
     else:
         raise StarlingError(
             "Write /glossary ticket = Vorgang, /glossary keep Starling or /glossary remove ticket."

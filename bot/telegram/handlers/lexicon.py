@@ -33,7 +33,7 @@ async def footer(turn: Turn, request: Request) -> Paragraph:
     """Returns the line under the rows for a one-word message in private, if there is one."""
     if turn.in_group or len(words(request.text[:MAX_WORD_LENGTH])) != 1:
         return []
-    found = await turn.service.lexicon.known_translations(turn.chat, request.pair, request.text)
+    found = await turn.service.lexicon.quick_translations(turn.chat, request.pair, request.text)
     if not found:
         return []
     listed = ", ".join(f"{translation.text} ({translation.uses}×)" for translation in found)

@@ -26,7 +26,9 @@ async def close(turn: Turn) -> None:
 
 async def _send_explanation(turn: Turn, offer: Offer) -> None:
     try:
-        back_translations = await turn.service.back_translate(turn.chat, offer, sender=turn.sender)
+        back_translations = await turn.service.explanations.back_translate(
+            turn.chat, offer, sender=turn.sender
+        )
     except StarlingError as error:
         await turn.show_error(error.note)
         return
