@@ -15,6 +15,13 @@ class StorageError(StarlingError):
     """The disk or the database file failed. The same request may succeed later."""
 
 
+class DamagedDatabaseError(StorageError):
+    """The database file is damaged. Unlike other storage errors, this won't clear by retrying."""
+
+    def __init__(self) -> None:
+        super().__init__(Note("The database is damaged. Restore a backup."))
+
+
 class FairUseError(StarlingError):
     """The user has reached the daily limit on translated characters."""
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
-from bot.errors import StorageError
+from bot.errors import DamagedDatabaseError, StorageError
 
 LOCK_WAIT_SECONDS = 10
 
@@ -110,7 +110,7 @@ def _explained_errors() -> Iterator[None]:
             case sqlite3.SQLITE_BUSY:
                 raise StorageError("Another program keeps the database locked.") from None
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                raise StorageError("The database is damaged. Restore a backup.") from None
+                raise DamagedDatabaseError from None
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
                 raise StorageError(
                     "The database can't be written: {cause}.", cause=str(error)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.errors import StorageError
+from bot.errors import DamagedDatabaseError, StorageError
 from bot.storage import schema
 from bot.storage.connections import (
     LOCK_WAIT_SECONDS,
@@ -86,7 +86,7 @@ class Database:
     async def verify(self) -> None:
         """Raises `StorageError` unless the file is undamaged and can be written."""
         if await self.scan(lambda db: db.execute("PRAGMA quick_check(1)").fetchone()) != ("ok",):
-            raise StorageError("The database is damaged. Restore a backup.")
+            raise DamagedDatabaseError
         await self.write(lambda db: db.execute(f"PRAGMA user_version = {schema.version(db)}"))
 
     async def back_up(self, path: Path) -> None:
