@@ -93,12 +93,12 @@ def usual_replacement(old: str, latest: Sequence[Outcome]) -> Replacement | None
     if not clear:
         return None
     [(new, times_made)] = clear.most_common(1)
-    is_official_in_region = (
+    is_usual = (
         times_made >= MIN_TIMES_MADE
         and times_made > MAJORITY_OF_CLEAR_OUTCOMES * clear.total()
         and times_made >= MIN_SHARE_OF_ALL_OUTCOMES * len(latest)
     )
-    return Replacement(new, times_made) if is_official_in_region and new != old else None
+    return Replacement(new, times_made) if is_usual and new != old else None
 
 
 def apply(text: str, replacements: Mapping[str, str], untouchable: Collection[str] = ()) -> str:
