@@ -78,6 +78,10 @@ class Engine(ABC):
         """Returns pairs that need no download, for an engine that may lack English to German."""
         return ()
 
+    async def close(self) -> None:
+        """Stops whatever the engine has started, such as its worker processes."""
+        return
+
     @abstractmethod
     def supports(self, pair: Pair) -> bool:
         """Whether the engine has the pair, as far as is known without I/O. True when in doubt."""

@@ -107,7 +107,8 @@ class Supervisor:
         return Status(self._name, third_party, detail, self._health.average_seconds)
 
     async def release_budget(self) -> None:
-        """Gives back the characters that were reserved and never sent."""
+        """Closes the engine, and gives back the characters that were reserved and never sent."""
+        await self.engine.close()
         if self._budget:
             await self._budget.release_unused()
 
