@@ -11,6 +11,9 @@ from bot.accounts.usage import Ledger
 from bot.checks.meaning.model import MeaningModel
 from bot.engines.answers import Status
 from bot.engines.pool import Pool, open_pool
+from bot.evaluation.evaluator import Evaluation, Evaluator
+from bot.evaluation.scoring import Comparison
+from bot.evaluation.trials import Trial
 from bot.exchange.exporting import Exporter
 from bot.exchange.formats.registry import EXPORT_FORMATS
 from bot.exchange.importing import Importer
@@ -40,7 +43,9 @@ from bot.translation.pipeline import Pipeline, Translation
 # Besides the service, the values that its features take and return.
 __all__ = [
     "EXPORT_FORMATS",
+    "Comparison",
     "Entry",
+    "Evaluation",
     "Exporter",
     "ListedRule",
     "Permission",
@@ -48,6 +53,7 @@ __all__ = [
     "Service",
     "Status",
     "Translation",
+    "Trial",
     "WordTranslation",
     "open_service",
 ]
@@ -88,6 +94,7 @@ class Service:
         self.lexicon = Lexicon(database)
         self.importer = Importer(database, learners)
         self.exporter = Exporter(database)
+        self.evaluator = Evaluator(database, engines)
         self.explanations = Explanations(engines, self._charge, wait_for_downloads=terminal)
         self.transcriber = Transcriber(settings)
         self._terminal = terminal

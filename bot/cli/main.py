@@ -6,7 +6,18 @@ from io import TextIOWrapper
 
 import typer
 
-from bot.cli import backup, chat, check, exporting, importing, lexicon, rank, run, translate
+from bot.cli import (
+    backup,
+    chat,
+    check,
+    evaluate,
+    exporting,
+    importing,
+    lexicon,
+    rank,
+    run,
+    translate,
+)
 
 app = typer.Typer(
     help="Asks every translation engine at once, ranks the answers and learns from your picks.\n\n"
@@ -30,6 +41,7 @@ app.command("translate")(translate.command)
 app.command("import")(importing.command)
 app.command("export")(exporting.command)
 app.command("lexicon")(lexicon.command)
+app.command("evaluate")(evaluate.command)
 app.command("backup")(backup.command)
 app.command("check")(check.command)
 app.command("rank")(rank.command)

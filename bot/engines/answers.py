@@ -1,7 +1,8 @@
 """The values that pass between the engine pool and its callers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.engines.faults import Cause
 from bot.notes import Note
 from bot.records import Phrase, Request
 
@@ -23,6 +24,10 @@ class Answer:
     engine: str
     texts: tuple[str, ...] = ()
     failure: Note | None = None
+    cause: Cause | None = field(default=None, compare=False)  # of the failure
+    # What it took to get the answer. One from the cache keeps the figures of the first time.
+    seconds: float = field(default=0, compare=False)  # without fetching a model or language list
+    characters: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

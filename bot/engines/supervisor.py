@@ -61,6 +61,8 @@ class _Attempt:
     wait_for_downloads: bool
     is_check: bool = False  # a check ignores cooldowns, and starts none
     last_call_at: float | None = None
+    seconds: float = 0
+    characters: int = 0  # sent, and not turned down
 
 
 class Supervisor:
@@ -85,7 +87,7 @@ class Supervisor:
     async def check(self) -> Answer:
         """Translates a sample, even during a cooldown."""
         answer = await self._answer(self._sample_attempt())
-        if answer.failure == explain(Cause.UNSUPPORTED, self._name):
+        if answer.cause is Cause.UNSUPPORTED:
             # The first attempt has made the engine find out which pairs it has.
             return await self._answer(self._sample_attempt())
         return answer
@@ -131,7 +133,8 @@ class Supervisor:
         try:
             if self._waiting > MAX_WAITING:
                 raise Fault(Cause.BUSY)
-            return Answer(self._name, await self._translate_message(attempt))
+            texts = await self._translate_message(attempt)
+            return Answer(self._name, texts, seconds=attempt.seconds, characters=attempt.characters)
         except Fault as fault:
             return self._record_fault(fault, attempt)
         except Exception as error:
@@ -147,7 +150,8 @@ class Supervisor:
             ERRORS.labels(self._name, fault.cause).inc()
             if not attempt.is_check:
                 self._health.record_fault(fault)
-        return Answer(self._name, failure=explain(fault.cause, self._name))
+        failure = explain(fault.cause, self._name)
+        return Answer(self._name, failure=failure, cause=fault.cause, characters=attempt.characters)
 
     async def _translate_message(self, attempt: _Attempt) -> tuple[str, ...]:
         engine = self.engine
@@ -173,9 +177,9 @@ class Supervisor:
                 results = await self._translate_segments(text.segments, attempt)
         except TimeoutError:
             raise Fault(self._timeout_cause(attempt, prepared_at)) from None
-        seconds = time.monotonic() - prepared_at
-        self._health.record_success(seconds)
-        self._latency.observe(seconds)
+        attempt.seconds = time.monotonic() - prepared_at
+        self._health.record_success(attempt.seconds)
+        self._latency.observe(attempt.seconds)
         return _join_hypotheses(results, text, message.masked)
 
     def _timeout_cause(self, attempt: _Attempt, prepared_at: float) -> Cause:
@@ -207,12 +211,15 @@ class Supervisor:
             self._refuse_during_cooldown(attempt)  # one may have begun during the wait
             if self._budget:
                 await self._budget.spend(characters)
+            attempt.characters += characters
             attempt.last_call_at = time.monotonic()
             try:
                 results = await self.engine.translate(segments, attempt.job)
             except Fault as fault:
-                if self._budget and fault.cause in _UNBILLED:
-                    self._budget.refund(characters)
+                if fault.cause in _UNBILLED:
+                    attempt.characters -= characters
+                    if self._budget:
+                        self._budget.refund(characters)
                 raise
         return [
             usable_hypotheses(hypotheses, segment)

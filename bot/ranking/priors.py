@@ -5,6 +5,7 @@ A prior is the weight of an engine's vote, where the best commercial engines hav
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 STATED = {
     # Mozilla's evaluation on FLORES (mozilla/firefox-translations-models, December 2025) gives
@@ -44,8 +45,14 @@ class Priors:
         """Returns the highest prior among the engines, or 0 if there are none."""
         return max(map(self.of, engines), default=0)
 
+    def source(self, engine: str) -> Literal["measured", "stated", "unproven"]:
+        """Returns where the engine's prior comes from."""
+        if engine in self.measured:
+            return "measured"
+        return "stated" if engine in STATED else "unproven"
+
     def is_known(self, engine: str) -> bool:
-        return engine in self.measured or engine in STATED
+        return self.source(engine) != "unproven"
 
     def is_weak(self, engine: str) -> bool:
         return self.of(engine) < WEAK_BELOW
