@@ -18,6 +18,7 @@ ENGINES = {
     "mymemory": "hosted.mymemory:MyMemory",
     "libretranslate": "hosted.libretranslate:LibreTranslate",
     "llm": "hosted.llm:Llm",
+    "firefox": "local.firefox:Firefox",
     "argos": "local.argos:Argos",
     "t5": "local.t5:T5",
     "apertium": "local.apertium:Apertium",

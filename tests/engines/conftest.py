@@ -9,9 +9,10 @@ from bot.engines.answers import Job
 from bot.engines.pool import open_pool
 from bot.models.progress import DownloadProgress
 from bot.records import Pair, Request
-from tests.fakes import argos
+from tests.fakes import argos, firefox
 from tests.fakes.engines import FakeEngines
 
+LOCAL = ("firefox", "argos", "t5", "apertium")
 ENGLISH_GERMAN = {"Good": ["Guten", "Schönen"], "morning": ["Morgen"], "milk": ["Milch"]}
 
 
@@ -66,14 +67,22 @@ async def index(english_german):
 
 
 @pytest.fixture
-async def engines(fake, index, database, tmp_path):
+async def registry():
+    async with firefox.FakeRegistry() as server:
+        server.add("en", "de", {word: best for word, (best, *_) in ENGLISH_GERMAN.items()})
+        yield server
+
+
+@pytest.fixture
+async def engines(fake, index, registry, database, tmp_path):
     """Opens a pool: `await engines("deepl", "t5", DEEPL_BUDGET=100)`. None unsets a setting."""
     async with AsyncExitStack() as stack:
 
         async def opened(*names, progress=False, **changes):
-            hosted = [name for name in names if name not in ("argos", "t5", "apertium")]
+            hosted = [name for name in names if name not in LOCAL]
             variables = fake.environment(*hosted)
             variables |= {"STARLING_ENGINES": ",".join(names), "STARLING_ARGOS_URL": index.url}
+            variables["STARLING_FIREFOX_URL"] = registry.url
             if "t5" not in names:  # t5 is converted only once, into the usual models folder
                 variables["STARLING_MODELS_DIR"] = str(tmp_path / "models")
             for name, value in changes.items():

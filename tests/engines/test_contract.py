@@ -10,9 +10,14 @@ from bot.engines.registry import ENGINES
 from bot.records import Term
 from tests.fakes.engines import KEY
 
-LOCAL = ("argos", "t5", "apertium")
+LOCAL = ("firefox", "argos", "t5", "apertium")
 HOSTED = [name for name in ENGINES if name not in LOCAL]
-GOOD_MORNING = {"argos": "Guten Morgen", "t5": "Morgen", "apertium": "Buenos días"}
+GOOD_MORNING = {
+    "firefox": "Guten Morgen",
+    "argos": "Guten Morgen",
+    "t5": "Morgen",
+    "apertium": "Buenos días",
+}
 
 hosted = pytest.mark.parametrize("name", HOSTED)
 
@@ -73,7 +78,7 @@ async def test_protected_spans_come_back(engine, fake, name, to, text, spans):
     if name in HOSTED:
         fake[name].translate = lambda text, *_: text.swapcase().replace("[", "[ ")
     answer = await engine.one(text, to, verbatim=("milk",), terms=(Term("cloud", "cloud"),))
-    assert answer.texts[0] != text or name == "argos"  # whose test model knows three words
+    assert answer.texts[0] != text or name in ("firefox", "argos")  # their models know three words
     for translation in answer.texts:
         assert [translation.count(span) for span in spans] == [1] * len(spans)
 

@@ -7,9 +7,10 @@ from bot.records import Pair
 async def test_only_local_engines_run_until_another_is_configured(engines, index, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "stray")
     monkeypatch.setenv("PATH", "")
-    assert (await engines(MYMEMORY_KEY="k", DEEPL_URL=index.url)).pool.names == ("argos", "t5")
+    local = ("firefox", "argos", "t5")
+    assert (await engines(MYMEMORY_KEY="k", DEEPL_URL=index.url)).pool.names == local
     client = await engines(DEEPL_KEY="k", LIBRETRANSLATE_URL=index.url, LLM_BIG_ONE_URL=index.url)
-    assert client.pool.names == ("deepl", "libretranslate", "argos", "t5", "llm_big_one")
+    assert client.pool.names == ("deepl", "libretranslate", *local, "llm_big_one")
     assert not index.requests
 
 
@@ -32,6 +33,8 @@ async def test_named_engines_are_the_only_ones(engines):
         ({"DEEPL_KEY": "k", "DEEPL_BUDGET": "-1"}, "STARLING_DEEPL_BUDGET is not valid"),
         ({"T5_CONCURRENCY": "0"}, "STARLING_T5_CONCURRENCY is not valid"),
         ({"LLM_URL": "localhost"}, "STARLING_LLM_URL is not valid"),
+        ({"FIREFOX_DIR": "missing"}, "STARLING_FIREFOX_DIR is not valid"),
+        ({"FIREFOX_WORKERS": "0"}, "STARLING_FIREFOX_WORKERS is not valid"),
         ({"ARGOS_DIR": "missing"}, "STARLING_ARGOS_DIR is not valid"),
     ],
 )

@@ -16,7 +16,8 @@ class ArgosModel(NeuralModel):
     """The model and the tokeniser of one unpacked package."""
 
     def __init__(self, folder: Path) -> None:
-        self._beam_search = BeamSearch(folder / "model")
+        # The type that it was saved in. Forced into int8, some models repeat a single word.
+        self._beam_search = BeamSearch(folder / "model", compute_type="default")
         metadata = json.loads((folder / METADATA_FILE).read_bytes())
         # A multilingual model is told its target language by the first token of its output.
         self._target_prefix = metadata.get("target_prefix")

@@ -8,14 +8,13 @@ import shutil
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 import httpx
 
 from bot.engines.base import Resources
 from bot.engines.faults import Cause, Fault
-from bot.engines.local.downloads import save_download
-from bot.models.installation import install, scratch_folder
+from bot.engines.local.downloads import fetch_json, is_allowed_link, save_download
+from bot.engines.local.routes import Direction
 
 MAX_BYTES = 2**30  # of a download, and of what it unpacks to
 METADATA_FILE = "metadata.json"
@@ -29,34 +28,23 @@ _HEADERS = {"User-Agent": "ArgosTranslate"}  # the library's own, in case a host
 log = logging.getLogger(__name__)
 
 
-class ArgosPair(NamedTuple):
-    """The languages of one package, in Argos's own codes."""
-
-    source: str
-    target: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.source}-{self.target}"
-
-
 @dataclass(frozen=True, slots=True)
-class Package:
-    """A model for one pair: unpacked in `folder`, or still in an `archive` or behind `links`."""
+class ArgosPackage:
+    """One direction's model: unpacked in `folder`, or still in an `archive` or behind `links`."""
 
-    pair: ArgosPair
+    direction: Direction
     folder: Path
     archive: Path | None = None
     links: tuple[str, ...] = ()  # mirrors of one archive
 
 
-def find_on_disk(folder: Path, install_folder: Path) -> dict[ArgosPair, Package]:
+def find_on_disk(folder: Path, install_folder: Path) -> dict[Direction, ArgosPackage]:
     """Returns a folder's packages. Archives among them will be unpacked in `install_folder`."""
     packages = {}
     for path in sorted(folder.glob("[!.]*")):
         try:
             if package := _read_package(path, install_folder):
-                packages[package.pair] = package
+                packages[package.direction] = package
         except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
             log.warning("Skipping %s: it is not a readable Argos package.", path)
     return packages
@@ -64,55 +52,46 @@ def find_on_disk(folder: Path, install_folder: Path) -> dict[ArgosPair, Package]
 
 async def fetch_index(
     resources: Resources, url: str, install_folder: Path
-) -> dict[ArgosPair, Package]:
+) -> dict[Direction, ArgosPackage]:
     """Returns the packages that the index offers for download."""
-    async with resources.http.stream(url, _HEADERS) as response:
-        response.raise_for_status()
-        entries = json.loads(await response.aread())
-    # The index has no checksums, so only TLS protects a download.
-    schemes = ("https://",) if url.startswith("https://") else ("https://", "http://")
+    entries = await fetch_json(resources.http, url, _HEADERS)
     packages = {}
     for entry in entries:
-        links = tuple(link for link in entry.get("links", ()) if link.startswith(schemes))
-        pair = ArgosPair(entry.get("from_code") or "", entry.get("to_code") or "")
-        if links and all(_LANGUAGE_CODE.fullmatch(code) for code in pair):
-            packages[pair] = Package(pair, install_folder / pair.name, links=links)
+        links = tuple(link for link in entry.get("links", ()) if is_allowed_link(link, url))
+        direction = Direction(entry.get("from_code") or "", entry.get("to_code") or "")
+        if links and all(_LANGUAGE_CODE.fullmatch(code) for code in direction):
+            packages[direction] = ArgosPackage(
+                direction, install_folder / direction.name, links=links
+            )
     return packages
 
 
-async def install_package(resources: Resources, package: Package) -> None:
-    """Downloads and unpacks the package if its folder is missing. A failure leaves no folder."""
-    if package.folder.is_dir():
-        return
-    with scratch_folder(package.folder.parent) as scratch:
-        unpacked = scratch / "package"
-        try:
-            archive = package.archive
-            if archive is None:
-                archive = scratch / "package.zip"
-                await _download(resources, package, archive)
-            await asyncio.to_thread(_unpack, archive, package.pair, unpacked)
-        except OSError:
-            raise Fault(Cause.STORAGE) from None
-        install(unpacked, package.folder)
+async def unpack(resources: Resources, package: ArgosPackage, folder: Path) -> None:
+    """Unpacks the package into a new folder, after downloading its archive if needed."""
+    archive = package.archive
+    if archive is None:
+        archive = folder.with_suffix(".zip")
+        await _download(resources, package, archive)
+    await asyncio.to_thread(_extract, archive, package.direction, folder)
 
 
-def _read_package(path: Path, install_folder: Path) -> Package | None:
+def _read_package(path: Path, install_folder: Path) -> ArgosPackage | None:
     """Returns the package in an archive or a folder, or None if the path is something else."""
     if path.suffix in (".argosmodel", ".zip"):
         with zipfile.ZipFile(path) as archive:
             metadata = archive.read(_needed_members(archive)[METADATA_FILE])
         # The time is in the name so that a replaced archive is unpacked again.
         folder = install_folder / "unpacked" / f"{path.stem}-{path.stat().st_mtime_ns}"
-        return Package(_parse_pair(metadata), folder, archive=path)
+        return ArgosPackage(_parse_direction(metadata), folder, archive=path)
     if (path / METADATA_FILE).exists():
-        return Package(_parse_pair((path / METADATA_FILE).read_bytes()), path)
+        return ArgosPackage(_parse_direction((path / METADATA_FILE).read_bytes()), path)
     return None
 
 
-async def _download(resources: Resources, package: Package, path: Path) -> None:
+async def _download(resources: Resources, package: ArgosPackage, path: Path) -> None:
     """Saves the package's archive from the first of its mirrors that works."""
-    with resources.progress.track(f"argos {package.pair.source}→{package.pair.target}") as report:
+    source, target = package.direction
+    with resources.progress.track(f"argos {source}→{target}") as report:
         for link in package.links:
             try:
                 async with resources.http.stream(link, _HEADERS) as response:
@@ -123,7 +102,7 @@ async def _download(resources: Resources, package: Package, path: Path) -> None:
     raise Fault(Cause.DOWNLOAD)
 
 
-def _unpack(path: Path, pair: ArgosPair, folder: Path) -> None:
+def _extract(path: Path, direction: Direction, folder: Path) -> None:
     """Writes only plain files with expected names, so an archive can't choose where they go."""
     with zipfile.ZipFile(path) as archive:
         members = _needed_members(archive)
@@ -132,7 +111,7 @@ def _unpack(path: Path, pair: ArgosPair, folder: Path) -> None:
         has_tokeniser = SENTENCEPIECE_FILE in members or BPE_FILE in members
         if size > MAX_BYTES or not has_model or not has_tokeniser:
             raise Fault(Cause.DOWNLOAD)
-        if _parse_pair(archive.read(members[METADATA_FILE])) != pair:
+        if _parse_direction(archive.read(members[METADATA_FILE])) != direction:
             raise Fault(Cause.DOWNLOAD)
         (folder / "model").mkdir(parents=True)
         for name, member in members.items():
@@ -150,6 +129,6 @@ def _needed_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     return members
 
 
-def _parse_pair(metadata: bytes) -> ArgosPair:
+def _parse_direction(metadata: bytes) -> Direction:
     fields = json.loads(metadata)
-    return ArgosPair(str(fields["from_code"]), str(fields["to_code"]))
+    return Direction(str(fields["from_code"]), str(fields["to_code"]))

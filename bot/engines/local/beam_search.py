@@ -18,14 +18,14 @@ Tokens = list[str]
 
 
 class BeamSearch:
-    """A CTranslate2 translation model, loaded in int8 on the CPU."""
+    """A CTranslate2 translation model, loaded on the CPU."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, compute_type: str) -> None:
         import ctranslate2
 
         try:
             self._translator = ctranslate2.Translator(
-                str(folder), compute_type="int8", intra_threads=_thread_count()
+                str(folder), compute_type=compute_type, intra_threads=_thread_count()
             )
         except (RuntimeError, ValueError):
             raise Fault(Cause.DAMAGED) from None

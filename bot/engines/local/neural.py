@@ -2,12 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import regex
 
 from bot.engines import masking
-from bot.engines.base import Engine, Hypotheses, Resources
+from bot.engines.base import Engine, Hypotheses
 from bot.text.sentences import has_words
 from bot.text.spans import Span
 
@@ -20,20 +19,15 @@ _MARKER_WITH_SPACES = regex.compile(r"(\s*\[\d+\]\s*)")
 
 
 class NeuralEngine(Engine):
-    """An engine that runs models in this process, a sentence at a time."""
+    """An engine that runs models on this machine, a sentence at a time."""
 
     local = True
     by_sentence = True
-    # In effect there is no limit on a call, since a `Batcher` divides the sentences.
+    # In effect there is no limit on a call, since the engine itself lets messages take turns.
     max_size = 1_000_000
     max_segments = 100_000
     concurrency = 512
     deadline = 60
-
-    def __init__(self, name: str, resources: Resources) -> None:
-        super().__init__(name, resources)
-        # One thread loads and runs all of the engine's models, so they need no locks.
-        self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
 
     def fits(self, text: str) -> bool:
         return len(text.encode()) <= MAX_SEGMENT_BYTES

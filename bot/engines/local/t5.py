@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -30,9 +31,10 @@ class T5(NeuralEngine):
         super().__init__(name, resources)
         self._folder = resources.settings.models_dir / "t5-small"
         self._model_key = FetchKey(name, "model")
+        # One thread loads and runs the model, so it needs no lock.
+        thread = ThreadPoolExecutor(1, thread_name_prefix=name)
         self._batchers = {
-            target: Batcher(partial(self._run_model, target), self.thread)
-            for target in _TARGET_NAMES
+            target: Batcher(partial(self._run_model, target), thread) for target in _TARGET_NAMES
         }
 
     def supports(self, pair: Pair) -> bool:
@@ -71,7 +73,7 @@ class _T5Model(NeuralModel):
     def __init__(self, folder: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self._beam_search = BeamSearch(folder)
+        self._beam_search = BeamSearch(folder, compute_type="int8")
         self._tokeniser = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
 
     def in_vocabulary(self, text: str) -> bool:
