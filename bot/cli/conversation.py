@@ -89,13 +89,17 @@ class Conversation:
         back_translations = await self._service.explanations.back_translate(self._chat, offer)
         details = []
         for row, back_translation in zip(offer.rows, back_translations, strict=True):
-            lines = [f"• {reason}" for reason in (*row.reasons, *row.figures)]
+            lines = [f"• {reason}" for reason in row.reasons]
             if back_translation:
-                lines.append(f"↩ {back_translation}")
-            details.append(lines)
+                lines += f"↩ {back_translation.text}".split("\n")
+                if back_translation.caveat:
+                    lines.append(str(back_translation.caveat))
+            details.append([*lines, *map(str, row.figures)])
         pair = offer.request.pair
         text = display.ranked_list(pair, offer.rows, details)
-        if not any(back_translations):
+        if any(back_translations):
+            text += f"\n↩ is the row translated back into {name(pair.source)}."
+        else:
             text += f"\nNo engine could translate these back into {name(pair.source)}."
         return text
 

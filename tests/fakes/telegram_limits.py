@@ -15,7 +15,7 @@ MAX_BUTTONS_IN_ROW = 8
 MAX_BUTTON_DATA_BYTES = 64
 
 TAG = re.compile(
-    r"<(?P<closing>/?)(?P<name>b|i|code|pre|a|tg-spoiler)"
+    r"<(?P<closing>/?)(?P<name>b|i|s|u|code|pre|a|tg-spoiler)"
     r'(?P<attributes>(?: (?:href|class)="[^"<>]*")?)>'
 )
 UNESCAPED = re.compile(r"<|&(?!(lt|gt|amp|quot|#\d+|#x[0-9a-f]+);)")

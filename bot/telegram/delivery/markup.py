@@ -4,6 +4,11 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
+STRIKETHROUGH = "s"
+BOLD = "b"
+ITALIC = "i"
+UNDERLINE = "u"
+
 
 class Piece(NamedTuple):
     """A run of text in one style, with the HTML tags that go around it.
@@ -22,6 +27,18 @@ class Piece(NamedTuple):
     @property
     def is_link(self) -> bool:
         return self.opening.startswith("<a ")
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether it is code, a link or a mention, as opposed to plain or emphasised text."""
+        return self.is_link or self.opening.startswith(("<code", "<pre"))
+
+    def has_tag(self, tag: str) -> bool:
+        return f"<{tag}>" in self.opening
+
+    def with_tag(self, tag: str) -> "Piece":
+        """Returns the piece with a further style inside those that it has."""
+        return Piece(self.text, f"{self.opening}<{tag}>", f"</{tag}>{self.closing}")
 
     def with_text(self, text: str) -> "Piece":
         """Returns another text in the same style."""

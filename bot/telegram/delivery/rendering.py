@@ -1,16 +1,18 @@
 """Lays out the reply to a message: the ranked list, a pick, or a group's short form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.notes import Note
-from bot.records import Offer, Pair, Phrase, Row
+from bot.records import Offer, Pair, Phrase
 from bot.telegram.delivery import formatting
 from bot.telegram.delivery.buttons import Keyboard, grid
-from bot.telegram.delivery.markup import Paragraph, Piece, code, italic, spoiler
+from bot.telegram.delivery.markup import Paragraph, Piece, code, italic, spoiler, truncate
 from bot.telegram.store.replies import Reply
 from bot.telegram.turn import Turn
+
+MAX_QUOTED_CHARACTERS = 200
 
 
 @dataclass
@@ -44,22 +46,52 @@ def pair_heading(turn: Turn, pair: Pair) -> str:
     return f"{turn.language_name(pair.source)} → {turn.language_name(pair.target)}"
 
 
-def problem_lines(turn: Turn, row: Row) -> list[Piece]:
-    """Returns a warning for each of the row's problems and for any doubt, each on a new line."""
-    return [italic(f"\n⚠️ {turn.localise(warning)}") for warning in row.warnings]
+def styled(reply: Reply, text: str, compared_to: str | None = None) -> list[Piece]:
+    """Returns a translation with its message's formatting."""
+    if reply.spoiler:
+        # There is no telling which words translate the hidden ones, so all are hidden.
+        return formatting.hide(text, reply.formatting)
+    return formatting.apply(text, reply.formatting, compared_to)
+
+
+def warning_lines(
+    turn: Turn, reply: Reply, text: str, warnings: Sequence[Note] = ()
+) -> list[Piece]:
+    """Returns a translation's warnings as lines, with one for a strikethrough that it lacks."""
+    if phrases := formatting.unmarked_strikethrough(text, reply.formatting):
+        words = truncate(" … ".join(phrases), MAX_QUOTED_CHARACTERS)
+        struck_out = Note("Struck out in the message, but not marked here: {words}", words=words)
+        warnings = [*warnings, struck_out]
+    return [note_line(turn, reply, warning, "⚠️ ", italic) for warning in warnings]
+
+
+def note_line(
+    turn: Turn, reply: Reply, note: Note, prefix: str, style: Callable[[str], Piece] = Piece
+) -> Piece:
+    """Returns a note about a row on a new line. It is hidden if it may quote a spoiler."""
+    line = f"\n{prefix}{turn.localise(note)}"
+    may_quote = any(isinstance(value, str) for value in note.values.values())
+    return spoiler(line) if reply.spoiler and may_quote else style(line)
 
 
 def _private_view(turn: Turn, content: ReplyContent) -> View:
     """Shows all rows until one is picked, and then only its text, ready to be copied."""
     offer = content.offers[0]
     if pick := content.latest_pick(offer):
-        picked = [code(pick.target), *formatting.link_lines(content.reply.formatting)]
+        picked = _copyable(turn, content.reply, pick.target)
         return View([picked], [[turn.button(Note("Undo"), "undo", offer.id, pick.id)]])
     paragraphs = [_transcript(content), *_ranked_list(turn, content.reply, offer), content.footer]
     if content.waiting:
         waiting = Note("Still to come: {engines}", engines=", ".join(content.waiting))
         paragraphs.append([italic(f"⏳ {turn.localise(waiting)}")])
     return View(paragraphs, _list_keyboard(turn, offer))
+
+
+def _copyable(turn: Turn, reply: Reply, text: str) -> Paragraph:
+    """Returns the text as code, which a tap copies, unless that would lose a strikethrough."""
+    if formatting.has_strikethrough(reply.formatting):
+        return [*styled(reply, text), *warning_lines(turn, reply, text)]
+    return [code(text), *formatting.link_lines(reply.formatting)]
 
 
 def _group_view(turn: Turn, content: ReplyContent) -> View:
@@ -99,13 +131,15 @@ def _short_form(turn: Turn, reply: Reply, offer: Offer, pick: Phrase | None) -> 
     if pick:
         return _signed_pick(turn, reply, pick)
     first_row = offer.rows[0]
-    return [*_styled(reply, first_row.text), *problem_lines(turn, first_row)]
+    warnings = warning_lines(turn, reply, first_row.text, first_row.warnings)
+    return [*styled(reply, first_row.text), *warnings]
 
 
 def _signed_pick(turn: Turn, reply: Reply, pick: Phrase) -> Paragraph:
     name = dict(reply.choosers).get(pick.id)
     signature = Note("Chosen by {name}", name=name) if name else Note("Chosen by a member")
-    return [*_styled(reply, pick.target), italic(f"\n✓ {turn.localise(signature)}")]
+    warnings = warning_lines(turn, reply, pick.target)
+    return [*styled(reply, pick.target), *warnings, italic(f"\n✓ {turn.localise(signature)}")]
 
 
 def _ranked_list(turn: Turn, reply: Reply, offer: Offer) -> list[Paragraph]:
@@ -114,18 +148,11 @@ def _ranked_list(turn: Turn, reply: Reply, offer: Offer) -> list[Paragraph]:
         heading = f"{place}. {row.credit}\n"
         if place == 1:
             heading = f"{pair_heading(turn, offer.request.pair)}\n{heading}"
-            text = _styled(reply, row.text)
+            text = styled(reply, row.text)
         else:
-            text = _styled(reply, row.text, compared_to=offer.rows[0].text)
-        paragraphs.append([heading, *text, *problem_lines(turn, row)])
+            text = styled(reply, row.text, compared_to=offer.rows[0].text)
+        paragraphs.append([heading, *text, *warning_lines(turn, reply, row.text, row.warnings)])
     return paragraphs
-
-
-def _styled(reply: Reply, text: str, compared_to: str | None = None) -> list[Piece]:
-    if reply.spoiler:
-        # There is no telling which words translate the hidden ones, so all are hidden.
-        return [spoiler(text)]
-    return formatting.apply(text, reply.formatting, compared_to)
 
 
 def _list_keyboard(turn: Turn, offer: Offer) -> Keyboard:

@@ -5,7 +5,7 @@ from bot.notes import Note
 from bot.records import Offer
 from bot.telegram import permissions
 from bot.telegram.delivery import rendering, replies
-from bot.telegram.delivery.markup import Paragraph, italic, spoiler
+from bot.telegram.delivery.markup import Paragraph, Piece, italic
 from bot.telegram.handlers import picks
 from bot.telegram.turn import Turn
 
@@ -33,14 +33,18 @@ async def _send_explanation(turn: Turn, offer: Offer) -> None:
         await turn.show_error(error.note)
         return
     reply = await replies.for_offer(turn, offer)
-    style = spoiler if reply.spoiler else italic
     paragraphs: list[Paragraph] = []
     rows = zip(offer.rows, back_translations, strict=True)
     for place, (row, back_translation) in enumerate(rows, 1):
-        reasons = "".join(f"\n• {turn.localise(reason)}" for reason in (*row.reasons, *row.figures))
-        problems = rendering.problem_lines(turn, row)
-        back_line = style(f"\n↩ {back_translation}") if back_translation else ""
-        paragraphs.append([f"{place}. {row.credit}", *problems, reasons, back_line])
+        lines = [Piece(f"{place}. {row.credit}")]
+        lines += rendering.warning_lines(turn, reply, row.text, row.warnings)
+        lines += [rendering.note_line(turn, reply, reason, "• ") for reason in row.reasons]
+        if back_translation:
+            lines += [Piece("\n↩ "), *rendering.styled(reply, back_translation.text)]
+            if back_translation.caveat:
+                lines.append(Piece(f"\n{turn.localise(back_translation.caveat)}"))
+        lines += [rendering.note_line(turn, reply, figure, "", italic) for figure in row.figures]
+        paragraphs.append(lines)
 
     source = turn.language_name(offer.request.pair.source)
     if any(back_translations):
