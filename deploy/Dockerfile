@@ -1,4 +1,5 @@
 # Build from the project's root: docker build -f deploy/Dockerfile -t starling .
+# For voice notes, add --build-arg EXTRAS=voice. .ci/try-image-install installs in the same way.
 FROM python:3.13-slim AS build
 ARG EXTRAS=""
 WORKDIR /source

@@ -1,5 +1,7 @@
 # From the project's root, with your settings in .env:
 #   docker compose -f deploy/compose.yaml up -d
+# With voice notes:
+#   EXTRAS=voice docker compose -f deploy/compose.yaml up -d --build
 # Add --profile libretranslate or --profile ollama for those; docs/operating.md has their settings.
 name: starling
 
@@ -8,6 +10,8 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
+      args:
+        EXTRAS: ${EXTRAS:-}
     env_file: ../.env
     environment:
       STARLING_DATA_DIR: /data
