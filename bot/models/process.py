@@ -78,7 +78,7 @@ class ModelProcess:
 def _serve(connection: Connection) -> None:
     """Runs in the worker process. Answers each call with its result or its error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and decides
-    # A library's last words, such as a Rust panic's, may quote a user's text.
+    # What a library prints as it fails, such as a Rust panic, may quote a user's text.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     with suppress(EOFError, OSError):
         while True:

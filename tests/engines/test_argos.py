@@ -1,7 +1,9 @@
 import asyncio
 import io
 import zipfile
+from unittest.mock import Mock
 
+import ctranslate2
 import pytest
 
 from bot.engines import fetching
@@ -32,6 +34,13 @@ async def test_each_kind_of_package_translates(engines, index, tmp_path, kind):
     answer = await (await engines("argos")).one("Good milk, Tom. Good my_file!", "fr")
     assert answer.texts[0].replace(" ", "") == "Bonlait,Tom.Bonmy_file!"
     assert answer.texts[1].startswith("Beau lait, Tom. Beau")
+
+
+async def test_a_model_keeps_the_type_that_it_was_saved_in(engines, monkeypatch):
+    spy = Mock(wraps=ctranslate2.Translator)
+    monkeypatch.setattr(ctranslate2, "Translator", spy)
+    await (await engines("argos")).text("milk")
+    assert spy.call_args.kwargs["compute_type"] == "default"
 
 
 async def test_a_package_is_fetched_once_and_then_needs_no_index(engines, index):
