@@ -9,7 +9,9 @@ from bot.records import Term
 def check(row: ParsedRow) -> list[Note]:
     """Reports each term of the message whose target the row lacks."""
     terms = row.message.request.terms
-    return [_note(term) for term in terms if not matching.has_target(term, row.text, row.language)]
+    if not terms:
+        return []
+    return [_note(term) for term in matching.missing_targets(terms, row.text, row.language)]
 
 
 def _note(term: Term) -> Note:

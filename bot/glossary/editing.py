@@ -8,8 +8,6 @@ from bot.glossary.store import Entry
 from bot.records import Chat, Pair, Term
 from bot.storage.database import Connection, Database
 
-# Besides the glossary, the values that it returns.
-
 PAGE_SIZE = 10
 
 

@@ -3,11 +3,13 @@
 Each function runs in the caller's transaction, so an error undoes all that it has written.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from bot.errors import StarlingError
 from bot.glossary import index_keys, store
-from bot.glossary.store import Entry
+from bot.glossary.store import Entry, IndexedTerm
 from bot.records import Pair, Term
 from bot.storage.database import Connection
 from bot.text.languages import variety
@@ -17,23 +19,60 @@ MAX_ENTRIES = 10_000
 MAX_CHARACTERS = 100
 
 
-def add(db: Connection, chat: int, pair: Pair | None, term: Term) -> Entry:
-    """Adds a term, or gives it a new target. One that is its own target holds for every pair."""
-    entry, _ = _add_or_update(db, chat, pair, term)
-    _check_size(store.count(db, chat))
-    return entry
+class NewTerm(NamedTuple):
+    """A valid term, with the keys that each side may be indexed under."""
+
+    pair: Pair | None  # None for a do-not-translate word
+    term: Term
+    source_keys: list[str]
+    target_keys: list[str]
 
 
-def add_many(db: Connection, chat: int, terms: Iterable[tuple[Pair, Term]]) -> int:
+def validate(pair: Pair | None, term: Term) -> NewTerm:
+    """Returns the term as a glossary takes it. One that is its own target holds for every pair."""
+    source, source_keys = _validated(term.source)
+    target, target_keys = _validated(term.target)
+    if source == target:
+        pair = None
+    if pair:
+        pair = Pair(variety(pair.source), variety(pair.target))
+    return NewTerm(pair, Term(source, target), source_keys, target_keys)
+
+
+def prepare(db: Connection, chat: int, terms: Iterable[NewTerm]) -> str:
+    """Returns the terms as `add_prepared` takes them. This is most of the work, and only reads."""
+    by_source: dict[str, dict[Pair | None, NewTerm]] = defaultdict(dict)
+    for new in terms:
+        by_pair = by_source[new.term.source.casefold()]
+        if new.pair is None:
+            by_pair.clear()  # as it will remove the stored translations
+        by_pair[new.pair] = new
+    source_key_uses = store.key_uses(db, chat, "source_key")
+    target_key_uses = store.key_uses(db, chat, "target_key")
+    indexed = []
+    for by_pair in by_source.values():
+        for pair, term, source_keys, target_keys in by_pair.values():
+            source_key = _take_rarest(source_keys, source_key_uses)
+            target_key = _take_rarest(target_keys, target_key_uses)
+            indexed.append(IndexedTerm(pair, term, source_key, target_key))
+    return store.encode(indexed)
+
+
+def add_prepared(db: Connection, chat: int, prepared: str) -> int:
     """Adds the terms, and returns how many entries are new or changed."""
-    changed_ids = set()
-    for pair, term in terms:
-        entry, has_changed = _add_or_update(db, chat, pair, term)
-        if has_changed:
-            changed_ids.add(entry.id)
-            _check_size(len(changed_ids))
-    _check_size(store.count(db, chat))
-    return len(changed_ids)
+    changed = store.add(db, chat, prepared)
+    if store.count(db, chat) > MAX_ENTRIES:
+        raise StarlingError("A glossary holds at most {limit} entries.", limit=MAX_ENTRIES)
+    return changed
+
+
+def add(db: Connection, chat: int, pair: Pair | None, term: Term) -> Entry:
+    """Adds a term, or gives it a new target."""
+    new = validate(pair, term)
+    add_prepared(db, chat, prepare(db, chat, [new]))
+    entry = store.find(db, chat, new.pair, new.term.source)
+    assert entry
+    return entry
 
 
 def remove_word(db: Connection, chat: int, word: str) -> list[Entry]:
@@ -50,23 +89,15 @@ def remove_word(db: Connection, chat: int, word: str) -> list[Entry]:
     return found
 
 
-def _add_or_update(db: Connection, chat: int, pair: Pair | None, term: Term) -> tuple[Entry, bool]:
-    """Returns the term's entry, and whether the glossary lacked it in this form."""
-    term = Term(_validated(term.source), _validated(term.target))
-    if pair and term.source != term.target:
-        pair = Pair(variety(pair.source), variety(pair.target))
-    else:
-        pair = None
-        # A translation takes precedence over a do-not-translate word, so older ones must go.
-        store.remove_translations(db, chat, term.source)
-    existing = store.find(db, chat, pair, term.source)
-    if existing and existing.term == term:
-        return existing, False
-    return store.add(db, chat, pair, term), True
+def _take_rarest(keys: list[str], uses: Counter[str]) -> str:
+    """Counts and returns the least used key, so that a common word doesn't fetch many terms."""
+    rarest = min(keys, key=lambda key: uses[key])
+    uses[rarest] += 1
+    return rarest
 
 
-def _validated(text: str) -> str:
-    """Returns a source or target with its spacing normalised, or raises an error."""
+def _validated(text: str) -> tuple[str, list[str]]:
+    """Returns a source or target with its spacing normalised, and its keys, or raises an error."""
     text = normalise_spacing(text)
     if len(text) > MAX_CHARACTERS:
         raise StarlingError(
@@ -74,11 +105,7 @@ def _validated(text: str) -> str:
             term=text[:30],
             limit=MAX_CHARACTERS,
         )
-    if not index_keys.for_term(text):
+    keys = index_keys.for_term(text)
+    if not keys:
         raise StarlingError("A glossary term needs a letter or a digit: “{term}”.", term=text)
-    return text
-
-
-def _check_size(entries: int) -> None:
-    if entries > MAX_ENTRIES:
-        raise StarlingError("A glossary holds at most {limit} entries.", limit=MAX_ENTRIES)
+    return text, keys

@@ -1,6 +1,11 @@
-"""Builds regular expressions for the inflected forms of a word, without a dictionary."""
+"""Describes the inflected forms of a word as stems and endings, without a dictionary.
+
+The endings' regular expressions are few and shared: compiling one for each term takes too long.
+"""
 
 import re
+from functools import cache
+from typing import NamedTuple
 
 from bot.text.scripts import COMBINING_MARKS, HANGUL, UNSPACED
 
@@ -17,15 +22,16 @@ WORD = re.compile(rf"[{UNSPACED}]+|{SPACED_LETTER.pattern}+")
 
 _HANGUL_LETTER = re.compile(f"[{HANGUL}]")
 _MAX_KOREAN_PARTICLE_SYLLABLES = 3
+_MAX_COMPOUND_LETTERS = 30  # between two stems of one term
 _FINAL_VOWELS = re.compile("[aeiouyаеиоуыэюяіьαεηιουωةहाीे]{1,2}$", re.IGNORECASE)
 # Arabic and Hebrew write articles and prepositions as part of the next word.
-_CLITICS = "(?:[وف]?(?:[بکل]?ال|لل|[بکل])?|[ובלמשכה]{1,3})"
+CLITICS = re.compile("[وف]?(?:[بکل]?ال|لل|[بکل])?|[ובלמשכה]{1,3}")
 _ARABIC_ARTICLE = "ال"
 # A vowel that comes and goes before the last consonant, in Latin or Cyrillic: заявка, заявок.
 _FLEETING_VOWELS = "eoео"
 
 # A script without spaces may touch a word, as in "Starlingは". `\w` lacks Devanagari's vowel signs.
-_WORD_START = rf"(?<![^\W{UNSPACED}])"
+WORD_START = re.compile(rf"(?<![^\W{UNSPACED}])")
 _WORD_END = rf"(?![^\W_{UNSPACED}]|[\u0900-\u0963])"
 
 # Where endings are few, they are listed, so that "car" is not found in "card".
@@ -48,64 +54,89 @@ _DICTIONARY_FORM_ENDING = re.compile(
 )
 
 
+_NO_ENDING = re.compile("")
+_ANY_ENDING = re.compile(rf"[\w{COMBINING_MARKS}]{{0,{_MAX_COMPOUND_LETTERS}}}")
+
+
+class Form(NamedTuple):
+    """A way to write a word: a stem, and the endings that it may have."""
+
+    stem: str
+    ending: re.Pattern[str]
+    must_start_word: bool = False
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether the next word of a term may follow within the same compound."""
+        return self.ending is _ANY_ENDING
+
+
 def root(word: str) -> str:
     """Returns the word without its final vowels, which endings tend to replace."""
     without_vowels = _FINAL_VOWELS.sub("", word)
     return word[: max(len(without_vowels), MIN_ROOT_LETTERS)]
 
 
-def strict_pattern(word: str, language: str) -> str:
-    """Returns a pattern for the word with one of its endings, up to the end of a word."""
+def strict_forms(word: str, language: str) -> list[Form]:
+    """Returns the forms of a lower-case word with one of its endings, up to the end of a word."""
     if UNSPACED_LETTER.match(word):
-        return word
-    return f"{_clitics(word)}(?:{_forms(word, language)}){_WORD_END}"
+        return [Form(word, _NO_ENDING)]
+    return [Form(stem, _ending_regex(ending)) for stem, ending in _inflections(word, language)]
 
 
-def loose_pattern(word: str, language: str) -> str:
-    """Returns a pattern for the word's stem with any ending, also inside a compound."""
+def loose_forms(word: str, language: str) -> list[Form]:
+    """Returns the forms of a lower-case word's stem with any ending, also inside a compound."""
     stem = word if language == "en" else _DICTIONARY_FORM_ENDING.sub("", word)
     if UNSPACED_LETTER.match(word) or _HANGUL_LETTER.match(word):
-        return stem
+        return [Form(stem, _NO_ENDING)]
     stem = root(stem.removeprefix(_ARABIC_ARTICLE))
     if len(stem) <= MIN_ROOT_LETTERS or word[-1].isdigit():
-        return _short_stem_pattern(word, language)
-    if language not in _ENDINGS:
-        start = stem[:-1].rstrip(_FLEETING_VOWELS)
-        stem = f"{start}[{_FLEETING_VOWELS}]?{stem[-1]}"
-    return rf"{_clitics(word)}{stem}[\w{COMBINING_MARKS}]*"
+        return _short_stem_forms(word, language)
+    if language in _ENDINGS:
+        return [Form(stem, _ANY_ENDING)]
+    start = stem[:-1].rstrip(_FLEETING_VOWELS)
+    return [Form(f"{start}{vowel}{stem[-1]}", _ANY_ENDING) for vowel in ("", *_FLEETING_VOWELS)]
 
 
-def _short_stem_pattern(word: str, language: str) -> str:
-    """Returns the loose pattern for a word whose stem would turn up in others by chance."""
-    on_its_own = _WORD_START + strict_pattern(word, language)
+def _short_stem_forms(word: str, language: str) -> list[Form]:
+    """Returns the loose forms of a word whose stem would turn up in others by chance."""
+    forms = [form._replace(must_start_word=True) for form in strict_forms(word, language)]
     if len(word) > MIN_ROOT_LETTERS and word.isalpha():
-        return rf"(?:{on_its_own}|{word}\w*)"
-    return on_its_own
+        forms.append(Form(word, _ANY_ENDING))
+    return forms
 
 
-def _clitics(word: str) -> str:
-    return _CLITICS if SEMITIC_LETTER.match(word) else ""
+@cache
+def _ending_regex(ending: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{ending}){_WORD_END}")
 
 
-def _forms(word: str, language: str) -> str:
-    """Returns a pattern for the word and its inflected forms."""
+def _inflections(word: str, language: str) -> list[tuple[str, str]]:
+    """Returns each stem of the word, with a pattern for its endings."""
     if _HANGUL_LETTER.match(word):
         syllables = _MAX_KOREAN_PARTICLE_SYLLABLES if len(word) > 1 else 1
-        return f"{word}[{HANGUL}]{{0,{syllables}}}"
+        return [(word, f"[{HANGUL}]{{0,{syllables}}}")]
     if len(word) < MIN_ROOT_LETTERS or word[-1].isdigit():
-        return f"{word}s?"
+        return [(word, "s?")]
     if language == "en":
-        return _english_forms(word)
+        return _english_inflections(word)
+    if language == "it":  # its endings replace the last vowel
+        return [(root(word), f"(?:{_ENDINGS[language]})?"), (word, "")]
     if language in _ENDINGS:
-        stem = root(word) if language == "it" else word  # Italian endings replace the last vowel
-        return f"{stem}(?:{_ENDINGS[language]})?|{word}"
+        return [(word, f"(?:{_ENDINGS[language]})?")]
     ending_letters = min(MAX_ENDING_LETTERS, len(word) - 1)
-    return rf"{root(word)}[\w{COMBINING_MARKS}]{{0,{ending_letters}}}?"
+    return [(root(word), rf"[\w{COMBINING_MARKS}]{{0,{ending_letters}}}?")]
 
 
-def _english_forms(word: str) -> str:
-    doubled = word[-1] if _DOUBLES_LAST_LETTER.fullmatch(word) else ""
-    forms = f"{word}(?:{_ENDINGS['en']}|{doubled}(?:ed|ing))?"
+def _english_inflections(word: str) -> list[tuple[str, str]]:
+    if _DOUBLES_LAST_LETTER.fullmatch(word):
+        return [(word, f"(?:{_ENDINGS['en']})?"), (word + word[-1], "ed|ing")]
+    inflections = [(word, f"(?:{_ENDINGS['en']}|ed|ing)?")]
     if word.endswith("y"):
-        forms += f"|{word.removesuffix('y')}ie[sd]"
-    return forms
+        inflections.append((word.removesuffix("y"), "ie[sd]"))
+    return inflections
+
+
+def literal(symbol: str) -> list[Form]:
+    """Returns the one form of a symbol in a term, such as the plus in C++."""
+    return [Form(symbol, _NO_ENDING)]

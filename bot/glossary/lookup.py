@@ -1,6 +1,7 @@
 """Chooses the glossary's terms that apply to a message."""
 
 from collections import Counter
+from itertools import islice
 
 from bot.glossary import index_keys, matching, store
 from bot.glossary.store import Entry
@@ -26,7 +27,7 @@ def occurring(db: Connection, chat: int, pair: Pair, text: str) -> tuple[Term, .
     terms += _reversed_terms(by_target, pair)
     if not terms:
         return ()
-    return tuple(matching.terms_in(terms, text, pair.source)[:MAX_TERMS_IN_MESSAGE])
+    return tuple(islice(matching.terms_in(terms, text, pair.source), MAX_TERMS_IN_MESSAGE))
 
 
 def _applies(stored: Pair, wanted: Pair) -> bool:

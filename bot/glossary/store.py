@@ -1,10 +1,10 @@
 """The SQL for a chat's glossary."""
 
 import json
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from bot.glossary import index_keys
 from bot.records import Pair, Term
 from bot.storage.database import Connection
 
@@ -12,7 +12,20 @@ KeyColumn = Literal["source_key", "target_key"]
 
 _COLUMNS = "id, source_language, target_language, source, target"
 _NO_LANGUAGES = ("", "")  # how the table spells "every pair"
-_COMMON_KEY_ENTRIES = 50  # from here on keys count as equally common, which bounds the counting
+_ENCODED_COLUMNS = (
+    "folded",
+    "source_language",
+    "target_language",
+    "source",
+    "target",
+    "source_key",
+    "target_key",
+)
+# The terms that `encode` returned, as a table `new`. With a statement for each term, the writer
+# would wait for the interpreter each time.
+_NEW_TERMS = "new AS NOT MATERIALIZED (SELECT {} FROM json_each(:terms))".format(
+    ", ".join(f"json_extract(value, '$[{n}]') AS {name}" for n, name in enumerate(_ENCODED_COLUMNS))
+)
 
 
 class Entry(NamedTuple):
@@ -23,24 +36,65 @@ class Entry(NamedTuple):
     term: Term
 
 
-def add(db: Connection, chat: int, pair: Pair | None, term: Term) -> Entry:
-    """Stores the term. It takes the place and the id of one with the same source and pair."""
-    identity = (chat, term.source.casefold(), *(pair or _NO_LANGUAGES))
-    source_key = _rarest_key(db, chat, "source_key", term.source)
-    target_key = _rarest_key(db, chat, "target_key", term.target)
-    [(entry_id,)] = db.execute(
-        """
-        INSERT INTO glossary (
-            chat, folded, source_language, target_language, source, target, source_key, target_key
-        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+class IndexedTerm(NamedTuple):
+    """A term that is ready to store, with the key that each side is found by."""
+
+    pair: Pair | None
+    term: Term
+    source_key: str
+    target_key: str
+
+
+def encode(terms: Iterable[IndexedTerm]) -> str:
+    """Returns the terms as `add` takes them. This needs no connection, and so no lock."""
+    rows = [
+        (term.source.casefold(), *(pair or _NO_LANGUAGES), *term, source_key, target_key)
+        for pair, term, source_key, target_key in terms
+    ]
+    return json.dumps(rows, ensure_ascii=False)
+
+
+def add(db: Connection, chat: int, encoded_terms: str) -> int:
+    """Stores terms, and returns how many are new or changed.
+
+    Each takes the place and the id of one with the same source and pair. A translation takes
+    precedence over a do-not-translate word, so adding such a word removes older translations.
+    """
+    values = {"chat": chat, "terms": encoded_terms}
+    db.execute(
+        f"""
+        WITH {_NEW_TERMS} DELETE FROM glossary WHERE chat = :chat AND source_language != ''
+        AND folded IN (SELECT folded FROM new WHERE source_language = '')
+        AND json_array(folded, source_language, target_language) NOT IN (
+            SELECT json_array(folded, source_language, target_language) FROM new
+        )
+        """,
+        values,
+    )
+    return db.execute(
+        f"""
+        INSERT INTO glossary (chat, {", ".join(_ENCODED_COLUMNS)})
+        WITH {_NEW_TERMS} SELECT :chat, * FROM new WHERE true
         ON CONFLICT DO UPDATE SET
             source = excluded.source, source_key = excluded.source_key,
             target = excluded.target, target_key = excluded.target_key
-        RETURNING id
+        WHERE (source, target) != (excluded.source, excluded.target)
         """,
-        (*identity, *term, source_key, target_key),
-    )
-    return Entry(entry_id, pair, term)
+        values,
+    ).rowcount
+
+
+def key_uses(db: Connection, chat: int, column: KeyColumn) -> Counter[str]:
+    """Returns how many entries are indexed under each key."""
+    (uses,) = db.execute(
+        f"""
+        SELECT json_group_object(key, entries) FROM (
+            SELECT {column} AS key, count(*) AS entries FROM glossary WHERE chat = ? GROUP BY key
+        )
+        """,
+        (chat,),
+    ).fetchone()
+    return Counter(json.loads(uses))
 
 
 def find(db: Connection, chat: int, pair: Pair | None, source: str) -> Entry | None:
@@ -57,14 +111,20 @@ def find(db: Connection, chat: int, pair: Pair | None, source: str) -> Entry | N
 
 def with_keys(db: Connection, chat: int, column: KeyColumn, keys: Collection[str]) -> list[Entry]:
     """Returns the entries that are indexed under any of the keys, newest first."""
-    rows = db.execute(
+    # All in one result row: for each row fetched, this thread waits for the interpreter.
+    (rows,) = db.execute(
         f"""
-        SELECT {_COLUMNS} FROM glossary
+        SELECT json_group_array(json_array({_COLUMNS})) FROM glossary
         WHERE chat = ? AND {column} IN (SELECT value FROM json_each(?))
         """,
         (chat, json.dumps(list(keys))),
-    )
-    return [_entry(*row) for row in sorted(rows, reverse=True)]
+    ).fetchone()
+    return [_entry(*row) for row in sorted(json.loads(rows), reverse=True)]
+
+
+def oldest_first(db: Connection, chat: int) -> list[Entry]:
+    query = f"SELECT {_COLUMNS} FROM glossary WHERE chat = ? ORDER BY id"
+    return [_entry(*row) for row in db.execute(query, (chat,))]
 
 
 def alphabetical(db: Connection, chat: int, offset: int = 0, limit: int = -1) -> list[Entry]:
@@ -87,23 +147,6 @@ def remove(db: Connection, chat: int, entry_id: int) -> Entry | None:
     query = f"DELETE FROM glossary WHERE chat = ? AND id = ? RETURNING {_COLUMNS}"
     rows = db.execute(query, (chat, entry_id)).fetchall()
     return _entry(*rows[0]) if rows else None
-
-
-def remove_translations(db: Connection, chat: int, source: str) -> None:
-    """Removes the entries that translate the source, in any pair."""
-    query = "DELETE FROM glossary WHERE chat = ? AND folded = ? AND source_language != ''"
-    db.execute(query, (chat, source.casefold()))
-
-
-def _rarest_key(db: Connection, chat: int, column: KeyColumn, text: str) -> str:
-    """Returns the text's least used key, so that a common word doesn't fetch many terms."""
-    query = f"SELECT count(*) FROM (SELECT 1 FROM glossary WHERE chat = ? AND {column} = ? LIMIT ?)"
-
-    def entries_under(key: str) -> int:
-        (entries,) = db.execute(query, (chat, key, _COMMON_KEY_ENTRIES)).fetchone()
-        return int(entries)
-
-    return min(index_keys.for_term(text), key=entries_under)
 
 
 def _entry(id: int, source_language: str, target_language: str, source: str, target: str) -> Entry:

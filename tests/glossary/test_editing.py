@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.errors import StarlingError
@@ -70,19 +72,32 @@ async def test_each_chat_has_its_own_glossary(service, chat, found):
     assert (await service.glossary.page(other)).entries == [entry]
 
 
+def add_many(db, chat, terms):
+    valid = [entries.validate(*term) for term in terms]
+    return entries.add_prepared(db, chat, entries.prepare(db, chat, valid))
+
+
+async def test_a_long_message_compiles_no_regex_for_each_term(service, chat, found, monkeypatch):
+    terms = [(EN_DE, Term(f"part{n}x", f"Teil{n}x")) for n in range(2000)]
+    await service.database.write(add_many, chat.id, terms)
+    await found("part0x")
+    compiled = []
+    monkeypatch.setattr(re, "compile", compiled.append)
+    assert await found(" ".join(term.source for _, term in terms))
+    assert not compiled
+
+
 @pytest.mark.parametrize(("word", "cause"), [("", "letter"), ("?!", "letter"), ("a" * 101, "100")])
 async def test_a_bad_entry_undoes_a_whole_import(service, chat, word, cause):
     with pytest.raises(StarlingError, match=cause):
-        await service.database.write(
-            entries.add_many, chat.id, [(EN_DE, TICKET), (EN_DE, Term("a", word))]
-        )
+        await service.database.write(add_many, chat.id, [(EN_DE, TICKET), (EN_DE, Term("a", word))])
     assert (await service.glossary.page(chat)).total == 0
 
 
 async def test_a_full_glossary_takes_changes_but_no_new_entries(service, chat, found):
     terms = [(EN_DE, Term(f"part {n}", f"Teil {n}")) for n in range(entries.MAX_ENTRIES)]
-    assert await service.database.write(entries.add_many, chat.id, terms) == entries.MAX_ENTRIES
-    assert await service.database.write(entries.add_many, chat.id, terms[:50]) == 0
+    assert await service.database.write(add_many, chat.id, terms) == entries.MAX_ENTRIES
+    assert await service.database.write(add_many, chat.id, terms[:50]) == 0
     assert await found("Send part 512 and part 0") == (terms[512][1], terms[0][1])
     with pytest.raises(StarlingError, match="at most 10000"):
         await service.glossary.add_untranslated(chat, "more")

@@ -6,6 +6,14 @@ from bot.glossary import index_keys, matching
 from bot.records import Term
 
 
+def terms_in(terms, text, language):
+    return list(matching.terms_in(terms, text, language))
+
+
+def has_target(term, text, language):
+    return not matching.missing_targets([term], text, language)
+
+
 @pytest.mark.parametrize(
     ("language", "source", "text", "expected"),
     [
@@ -43,14 +51,14 @@ from bot.records import Term
     ],
 )
 def test_terms_are_found_as_words(language, source, text, expected):
-    assert bool(matching.terms_in([Term(source, "x")], text, language)) is expected
+    assert bool(terms_in([Term(source, "x")], text, language)) is expected
     assert not expected or set(index_keys.for_term(source)) <= index_keys.for_text(text)
 
 
 def test_the_longest_of_overlapping_terms_wins():
     card, credit_card = Term("card", "Karte"), Term("credit card", "Kreditkarte")
-    assert matching.terms_in([card, credit_card], "a credit card", "en") == [credit_card]
-    assert matching.terms_in([card, credit_card], "card or credit card", "en") == [
+    assert terms_in([card, credit_card], "a credit card", "en") == [credit_card]
+    assert terms_in([card, credit_card], "card or credit card", "en") == [
         credit_card,
         card,
     ]
@@ -58,10 +66,10 @@ def test_the_longest_of_overlapping_terms_wins():
 
 def test_an_untranslated_name_is_not_the_common_word():
     apple = Term("Apple", "Apple")
-    assert matching.terms_in([apple], "an apple", "en") == []
-    assert matching.terms_in([apple], "Apple's shop", "en") == [apple]
-    assert matching.has_target(apple, "Appleの店", "ja")
-    assert not matching.has_target(apple, "les applications", "fr")
+    assert terms_in([apple], "an apple", "en") == []
+    assert terms_in([apple], "Apple's shop", "en") == [apple]
+    assert has_target(apple, "Appleの店", "ja")
+    assert not has_target(apple, "les applications", "fr")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +93,7 @@ def test_an_untranslated_name_is_not_the_common_word():
     ],
 )
 def test_targets_may_be_inflected(language, target, text, expected):
-    assert matching.has_target(Term("x", target), text, language) is expected
+    assert has_target(Term("x", target), text, language) is expected
 
 
 @given(
@@ -96,6 +104,6 @@ def test_a_term_is_always_found_in_itself(source, language):
     source = " ".join(source.split())
     assume(index_keys.for_term(source))
     term, text = Term(source, source + " x"), f"« {source} x »"
-    assert matching.terms_in([term], text, language) == [term]
-    assert matching.has_target(term, text, language)
+    assert terms_in([term], text, language) == [term]
+    assert has_target(term, text, language)
     assert set(index_keys.for_term(source)) <= index_keys.for_text(text)
