@@ -10,6 +10,10 @@ class StarlingError(Exception):
         self.note = note if isinstance(note, Note) else Note(note, **values)
         super().__init__(str(self.note))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Lets the error keep its class on the way from a worker process, whatever its arguments.
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class StorageError(StarlingError):
     """The disk or the database file failed. The same request may succeed later."""

@@ -35,7 +35,7 @@ from bot.rules import learner as rules_learner
 from bot.rules.rulebook import ListedRule, Rulebook
 from bot.settings import Settings
 from bot.speech import Transcriber
-from bot.storage.database import Database, open_database
+from bot.storage.database import Database, open_database, require_database
 from bot.translation.explanations import Explanations
 from bot.translation.offers import Offers
 from bot.translation.pipeline import Pipeline, Translation
@@ -56,6 +56,7 @@ __all__ = [
     "Trial",
     "WordTranslation",
     "open_service",
+    "require_database",
 ]
 
 # Everything that learns from a chat's phrases.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import NO_ENGINES, run_with_service
+from bot.cli.existing_database import run_on_existing_database
 from bot.cli.output_file import atomic_output
 from bot.errors import FileWriteError
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def command(file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)]) -> None:
-    """Copy the whole database to FILE. Safe while the bot runs.
+    """Copy the whole database to FILE, and verify the copy. Safe while the bot runs.
 
     To restore: stop the bot, move the data folder aside, and put FILE into a new, empty one as
     starling.sqlite3.
@@ -31,4 +31,4 @@ def command(file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)
             raise FileWriteError(error) from None
         print(f"Backed up {database.path} to {file}.")
 
-    run_with_service(back_up, NO_ENGINES)
+    run_on_existing_database(back_up)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import NO_ENGINES, ChatName, Source, Target, run_with_service, warn
+from bot.cli.common import ChatName, Source, Target, warn
+from bot.cli.existing_database import run_on_existing_database
 from bot.cli.output_file import atomic_output
 from bot.cli.progress import bar
 from bot.errors import FileWriteError, StarlingError
@@ -63,4 +64,4 @@ def command(
             raise FileWriteError(error) from None
         warn(PluralNote("Exported {count} phrase.", "Exported {count} phrases.", count=count))
 
-    run_with_service(export, NO_ENGINES)
+    run_on_existing_database(export)

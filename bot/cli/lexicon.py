@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import NO_ENGINES, ChatName, parse_pair, run_with_service
+from bot.cli.common import ChatName, parse_pair
+from bot.cli.existing_database import run_on_existing_database
 from bot.errors import StarlingError
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def command(
         for word in asked:
             _print_translations(word, translations[word], json)
 
-    run_with_service(list_or_score, NO_ENGINES)
+    run_on_existing_database(list_or_score)
 
 
 def _print_scores(words: int, scores: dict[str, float], json: bool) -> None:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from filelock import FileLock, Timeout
 
 from bot.memory.store import erasure, imports
+from bot.storage.connections import explained_errors
 from bot.storage.database import Database
 
 _RETRY_SECONDS = 0.1
@@ -43,14 +44,16 @@ async def roll_back_import(database: Database, chat: int) -> None:
     """Deletes the phrases of the chat's unfinished import, if it has one."""
     unfinished = await database.read(imports.unfinished)
     if chat in unfinished:
-        await delete_phrases(database, chat, "import", unfinished[chat])
+        await delete_phrases(database, chat, import_id=unfinished[chat])
         await database.write(imports.end, chat)
 
 
-async def delete_phrases(database: Database, chat: int, column: erasure.Column, value: int) -> None:
-    """Deletes the chat's phrases that have that value in that column, a batch at a time."""
+async def delete_phrases(
+    database: Database, chat: int, *, user: int | None = None, import_id: int | None = None
+) -> None:
+    """Deletes a member's phrases, an import's, or else all of the chat's, a batch at a time."""
     last_id = 0
-    while batch := await database.scan(erasure.next_phrases, chat, column, value, last_id):
+    while batch := await database.scan(erasure.next_phrases, chat, last_id, user, import_id):
         await database.write_batch(erasure.delete_phrases, chat, batch)
         last_id, _ = batch[-1]
 
@@ -61,8 +64,9 @@ def _lock_file(database: Database, chat: int) -> FileLock:
 
 
 def _try_to_acquire(lock: FileLock) -> bool:
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return False
+    with explained_errors():
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return False
     return True

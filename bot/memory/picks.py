@@ -1,9 +1,10 @@
 """Use, Edit and Undo. A pick and what it teaches are stored or removed in one transaction."""
 
 from bot.errors import StarlingError
+from bot.memory import fragments
 from bot.memory.learners import Learners
-from bot.memory.store import phrases
-from bot.records import Chat, Offer, Origin, Phrase, Row
+from bot.memory.store import phrases, traces
+from bot.records import OWNER, Chat, Offer, Origin, Phrase, Row
 from bot.storage.database import Connection, Database
 from bot.text import limits
 from bot.text.words import normalise_spacing
@@ -53,6 +54,8 @@ class Picks:
             if earlier.user == pick.user:
                 self._delete(db, chat, earlier)
         phrases.add(db, chat, pick, offer.id)
+        if offer.user != pick.user:
+            traces.add_contributors(db, [(pick.id, offer.user)])
         self._learners.learn(db, chat, pick)
         return pick
 
@@ -65,5 +68,15 @@ class Picks:
         return phrase
 
     def _delete(self, db: Connection, chat: int, phrase: Phrase) -> None:
+        _keep_traceable(db, chat, phrase)
         phrases.remove(db, chat, phrase)
         self._learners.unlearn(db, chat, phrase)
+
+
+def _keep_traceable(db: Connection, chat: int, phrase: Phrase) -> None:
+    """Lets a later erasure find a removed phrase's wording in what other members were offered."""
+    members = [member for member in traces.members_of(db, phrase) if member != OWNER]
+    if members:
+        digests = [fragments.digest(fragment) for fragment in fragments.of_text(phrase.target)]
+        for member in members:
+            traces.add_removed_fragments(db, chat, member, digests)

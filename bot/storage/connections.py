@@ -13,15 +13,18 @@ import aiosqlite
 from bot.errors import DamagedDatabaseError, StorageError
 
 LOCK_WAIT_SECONDS = 10
+# 128 GB. Up to here a page number starts with 0 or 1, by which `scrubbing` tells pages apart.
+MAX_PAGES = 2**25 - 1
 
 Connection = sqlite3.Connection
 T = TypeVar("T")
 
-_PRAGMAS = """
+_PRAGMAS = f"""
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
+    PRAGMA max_page_count = {MAX_PAGES};
 """
 
 
@@ -39,7 +42,7 @@ class ConnectionThread:
         self._thread = aiosqlite.Connection(self._connect, iter_chunk_size=64)
 
     async def open(self) -> None:
-        with _explained_errors():
+        with explained_errors():
             await self._thread
 
     async def close(self) -> None:
@@ -47,14 +50,14 @@ class ConnectionThread:
 
     async def execute(self, statement: str, *values: object) -> None:
         """Runs one statement outside any transaction."""
-        with _explained_errors():
+        with explained_errors():
             await self._thread.execute_fetchall(statement, values)
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         """Calls `work` with the connection, and returns or raises what it does."""
         number, outcome = next(self._numbers), Future[T]()
         self._jobs[number] = (work, outcome)
-        with _explained_errors():
+        with explained_errors():
             await self._thread.execute_fetchall("SELECT run_job(?)", (number,))
             return outcome.result()
 
@@ -86,7 +89,7 @@ async def open_thread(path: Path) -> AsyncIterator[ConnectionThread]:
 @contextmanager
 def connect(path: Path) -> Iterator[Connection]:
     """Opens a blocking connection, for code on a worker thread or in a worker process."""
-    with _explained_errors(), closing(_connect(path)) as db:
+    with explained_errors(), closing(_connect(path)) as db:
         yield db
 
 
@@ -98,10 +101,14 @@ def _connect(path: Path) -> Connection:
 
 
 @contextmanager
-def _explained_errors() -> Iterator[None]:
-    """Turns SQLite's errors about the disk and the file into `StorageError`."""
+def explained_errors() -> Iterator[None]:
+    """Turns errors about the disk and the database's files into `StorageError`."""
     try:
         yield
+    except OSError as error:
+        raise StorageError(
+            "The database can't be written: {cause}.", cause=error.strerror or str(error)
+        ) from None
     except sqlite3.DatabaseError as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         match primary_code:

@@ -2,22 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.errors import DamagedDatabaseError, StorageError
-from bot.storage import schema
-from bot.storage.connections import (
-    LOCK_WAIT_SECONDS,
-    Connection,
-    ConnectionThread,
-    connect,
-    open_thread,
-)
+from bot.storage import schema, scrubbing, workers
+from bot.storage.connections import Connection, ConnectionThread, connect, open_thread
 
-__all__ = ["FILE_NAME", "Connection", "Database", "open_database"]
+__all__ = ["FILE_NAME", "Connection", "Database", "open_database", "require_database"]
 
 FILE_NAME = "starling.sqlite3"
 # SQLite has no queue: another process gets the write lock only if it is free when it next looks.
@@ -85,57 +80,71 @@ class Database:
 
     async def verify(self) -> None:
         """Raises `StorageError` unless the file is undamaged and can be written."""
-        if await self.scan(lambda db: db.execute("PRAGMA quick_check(1)").fetchone()) != ("ok",):
-            raise DamagedDatabaseError
+        await self.scan(_check_integrity)
         await self.write(lambda db: db.execute(f"PRAGMA user_version = {schema.version(db)}"))
 
     async def back_up(self, path: Path) -> None:
-        """Writes a snapshot, without any deleted row, to an empty file. Writers carry on."""
+        """Writes a snapshot, without any deleted row, to an empty file, and verifies it.
+
+        Writers carry on.
+        """
         async with open_thread(self.path) as own:
             await own.execute("VACUUM INTO ?", str(path))
+            await own.execute("ATTACH ? AS backup", str(path))
+            await own.run(lambda db: _check_integrity(db, "backup"))
 
-    async def vacuum(self) -> None:
-        """Rewrites the whole file, which drops every trace of deleted rows. All writes wait."""
-        await self._writer.execute("VACUUM")
-
-    async def truncate_log(self) -> bool:
-        """Empties the write-ahead log. Returns False if a reader still needs it."""
-
-        def truncate(db: Connection) -> bool:
-            # Nobody can write while this waits for a reader, so it must give up quickly.
-            db.execute("PRAGMA busy_timeout = 20")
-            try:
-                blocked, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-            finally:
-                db.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
-            return not blocked
-
-        return await self._writer.run(truncate)
+    async def scrub(self) -> None:
+        """Clears every copy of deleted rows from the files. Writers carry on."""
+        async with workers.stream(partial(scrubbing.scrub, self.path), in_process=True) as steps:
+            async for _ in steps:
+                pass
 
 
 @asynccontextmanager
 async def open_database(folder: Path) -> AsyncIterator[Database]:
     """Opens the database in the data folder, after creating or migrating it if need be."""
     path = folder / FILE_NAME
-    try:
+    with _explained_folder_errors(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite gives its other files this one's permissions.
         if not path.exists():
             path.touch(mode=0o600)
+    await asyncio.to_thread(_migrate, path)
+    async with open_thread(path) as writer, open_thread(path) as reader:
+        yield Database(path, reader, writer)
+
+
+def require_database(folder: Path) -> None:
+    """Raises `StorageError` unless the data folder has a database already."""
+    path = folder / FILE_NAME
+    with _explained_folder_errors(folder):
+        if not path.is_file() or path.stat().st_size == 0:
+            raise StorageError(
+                "There is no database in {folder}. Set STARLING_DATA_DIR to the data folder.",
+                folder=str(folder),
+            )
+
+
+@contextmanager
+def _explained_folder_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise StorageError(
             "The data folder {folder} can't be used: {cause}. Set STARLING_DATA_DIR to another.",
             folder=str(folder),
             cause=error.strerror or "",
         ) from None
-    await asyncio.to_thread(_migrate, path)
-    async with open_thread(path) as writer, open_thread(path) as reader:
-        yield Database(path, reader, writer)
 
 
 def _migrate(path: Path) -> None:
     with connect(path) as db:
         schema.migrate(db)
+
+
+def _check_integrity(db: Connection, schema_name: str = "main") -> None:
+    if db.execute(f"PRAGMA {schema_name}.integrity_check(1)").fetchall() != [("ok",)]:
+        raise DamagedDatabaseError
 
 
 def _transact(

@@ -13,7 +13,6 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from bot.errors import StarlingError
-from bot.notes import Note
 
 MAX_PROCESSES = 2
 # Learning from more phrases than this takes longer than starting a process.
@@ -71,8 +70,8 @@ async def _in_process(job: Job[T]) -> AsyncGenerator[T, None]:
             await asyncio.to_thread(process.start)
         try:
             while (result := await asyncio.to_thread(receiver.recv)) is not None:
-                if isinstance(result, Note):
-                    raise StarlingError(result)
+                if isinstance(result, StarlingError):
+                    raise result
                 yield result
         except (EOFError, OSError):
             raise StarlingError("The work on the file was cut short. Try again.") from None
@@ -85,7 +84,7 @@ async def _in_process(job: Job[T]) -> AsyncGenerator[T, None]:
 
 
 def _send_results(job: Job[T], sender: Connection) -> None:
-    """Runs in the worker process. Sends each result and then None, or else the error's note."""
+    """Runs in the worker process. Sends each result and then None, or else the error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and decides
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that temporary files are removed
     with suppress(BrokenPipeError), closing(job()) as results:
@@ -94,4 +93,4 @@ def _send_results(job: Job[T], sender: Connection) -> None:
                 sender.send(result)
             sender.send(None)
         except StarlingError as error:
-            sender.send(error.note)
+            sender.send(error)

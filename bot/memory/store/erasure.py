@@ -1,32 +1,42 @@
 """The SQL that deletes a chat's or a member's data, in batches that keep each write short."""
 
 import json
-from typing import Literal
 
 from bot.memory.store import word_index
+from bot.memory.store.traces import IS_MEMBERS
 from bot.records import Pair
 from bot.storage.database import Connection
 
-BATCH = 300
+BATCH_PHRASES = 300
+BATCH_CHARACTERS = 50_000
+BATCH_OFFERS = 50
 _MERGED_PAGES = 100
-
-Column = Literal["chat", "user", "import"]
 
 
 def next_phrases(
-    db: Connection, chat: int, column: Column, value: int, after: int
+    db: Connection, chat: int, after: int = 0, user: int | None = None, import_id: int | None = None
 ) -> list[tuple[int, str]]:
-    """Returns the id and index entry of the next phrases with that value, hidden ones too."""
+    """Returns the id and index entry of the next phrases, hidden ones too.
+
+    `user` limits them to a member's, and `import_id` to an import's.
+    """
     rows = db.execute(
         f"""
-        SELECT id, direction, source FROM stored_phrases INDEXED BY phrases_by_age
-        WHERE chat = ? AND {column} = ? AND id > ? ORDER BY id LIMIT ?
+        SELECT id, direction, source, length(target) FROM stored_phrases INDEXED BY phrases_by_age
+        WHERE chat = :chat AND id > :after
+        AND (:user IS NULL OR {IS_MEMBERS}) AND (:import IS NULL OR import = :import)
+        ORDER BY id LIMIT {BATCH_PHRASES}
         """,
-        (chat, value, after, BATCH),
+        {"chat": chat, "after": after, "user": user, "import": import_id},
     )
-    return [
-        (phrase, word_index.entry(chat, direction, source)) for phrase, direction, source in rows
-    ]
+    batch = []
+    characters = 0
+    for phrase, direction, source, target_length in rows:
+        batch.append((phrase, word_index.entry(chat, direction, source)))
+        characters += len(source) + target_length
+        if characters > BATCH_CHARACTERS:
+            break
+    return batch
 
 
 def delete_phrases(db: Connection, chat: int, entries: list[tuple[int, str]]) -> None:
@@ -42,16 +52,25 @@ def delete_phrases(db: Connection, chat: int, entries: list[tuple[int, str]]) ->
     word_index.remove(db, (entry for entry in entries if entry[0] in gone))
 
 
-def pairs_of(db: Connection, chat: int, user: int) -> list[Pair]:
-    """Returns a language pair for each direction in which the user has phrases."""
+def pairs_of(db: Connection, chat: int) -> list[Pair]:
+    """Returns a language pair for each direction in which the chat has phrases."""
     rows = db.execute(
         """
-        SELECT source_language, target_language FROM stored_phrases WHERE chat = ? AND user = ?
-        GROUP BY direction
+        SELECT source_language, target_language FROM stored_phrases
+        WHERE id IN (SELECT min(id) FROM stored_phrases WHERE chat = ? GROUP BY direction)
         """,
-        (chat, user),
+        (chat,),
     )
     return [Pair(*row) for row in rows]
+
+
+def has_more_than(db: Connection, chat: int, count: int) -> bool:
+    """Whether the chat has more than that many phrases and offers, without counting them all."""
+    query = """
+        SELECT 1 FROM stored_phrases WHERE chat = ?1 UNION ALL SELECT 1 FROM offers WHERE chat = ?1
+        LIMIT 1 OFFSET ?2
+    """
+    return db.execute(query, (chat, count)).fetchone() is not None
 
 
 def delete_offers(db: Connection, chat: int, user: int | None) -> int:
@@ -62,14 +81,14 @@ def delete_offers(db: Connection, chat: int, user: int | None) -> int:
             SELECT id FROM offers WHERE chat = ? AND user = coalesce(?, user) LIMIT ?
         )
         """,
-        (chat, user, BATCH),
+        (chat, user, BATCH_OFFERS),
     ).rowcount
 
 
 def delete_chat(db: Connection, chat: int) -> None:
     """Deletes all of a chat but its name and preferences."""
     # Other tables follow the chat by cascade, but the word index would not.
-    while entries := next_phrases(db, chat, "chat", chat, 0):
+    while entries := next_phrases(db, chat):
         delete_phrases(db, chat, entries)
     kept = db.execute("DELETE FROM chats WHERE id = ? RETURNING id, name, preferences", (chat,))
     # Losing "local engines only" would send the next message to a third party.

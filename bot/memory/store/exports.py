@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 
 from bot.memory.store import phrases
-from bot.records import Pair, Phrase
+from bot.records import OWNER, Pair, Phrase
 from bot.storage.database import Connection
 
 BATCH_PHRASES = 1000
@@ -48,3 +48,23 @@ def batches(db: Connection, chat: int, chosen: Sequence[int]) -> Iterator[list[P
     """Yields the phrases with the chosen ids, a batch at a time."""
     for start in range(0, len(chosen), BATCH_PHRASES):
         yield phrases.get_many(db, chat, chosen[start : start + BATCH_PHRASES])
+
+
+def contributors(db: Connection, batch: list[Phrase]) -> dict[int, list[int]]:
+    """Returns the phrases' contributors by phrase id, except for the chat's owner."""
+    query = """
+        SELECT phrase, json_group_array(user) FROM contributors
+        WHERE phrase IN (SELECT value FROM json_each(?)) AND user != ? GROUP BY phrase
+    """
+    rows = db.execute(query, (json.dumps([phrase.id for phrase in batch]), OWNER))
+    return {phrase: json.loads(users) for phrase, users in rows}
+
+
+def deleted_rules(db: Connection, batch: list[Phrase]) -> dict[int, list[int]]:
+    """Returns the hashes of the deleted rules that the phrases taught, by phrase id."""
+    query = """
+        SELECT phrase, json_group_array(digest) FROM deleted_rules
+        WHERE phrase IN (SELECT value FROM json_each(?)) GROUP BY phrase
+    """
+    rows = db.execute(query, (json.dumps([phrase.id for phrase in batch]),))
+    return {phrase: json.loads(digests) for phrase, digests in rows}

@@ -2,10 +2,19 @@
 
 from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
-from bot.memory.store import word_index
+from bot.memory.store import traces, word_index
 from bot.memory.store.phrases import VALUE_COLUMNS, VALUE_PLACEHOLDERS, Prepared, Values
 from bot.storage.database import Connection
+
+
+class Incoming(NamedTuple):
+    """A phrase from a file that is ready to insert, with the rows of other tables that name it."""
+
+    prepared: Prepared
+    contributors: Sequence[int]
+    deleted_rules: Sequence[int]
 
 
 def begin(db: Connection, chat: int) -> int:
@@ -13,7 +22,7 @@ def begin(db: Connection, chat: int) -> int:
     return db.execute("INSERT INTO imports (chat) VALUES (?)", (chat,)).lastrowid or 0
 
 
-def add(db: Connection, chat: int, import_id: int, batch: Sequence[Prepared]) -> int:
+def add(db: Connection, chat: int, import_id: int, batch: Sequence[Incoming]) -> int:
     """Stores the phrases of the batch that the chat lacks, and returns how many they were."""
     new = _unknown(db, chat, batch)
     db.executemany(
@@ -21,11 +30,18 @@ def add(db: Connection, chat: int, import_id: int, batch: Sequence[Prepared]) ->
         INSERT INTO stored_phrases (chat, import, {VALUE_COLUMNS})
         VALUES ({chat:d}, {import_id:d}, {VALUE_PLACEHOLDERS})
         """,
-        (phrase.values for phrase in new),
+        (phrase.prepared.values for phrase in new),
     )
     (last_id,) = db.execute("SELECT last_insert_rowid()").fetchone()
-    first_id = last_id - len(new) + 1
-    word_index.add(db, enumerate((phrase.index_entry for phrase in new), first_id))
+    by_id = list(enumerate(new, last_id - len(new) + 1))
+    word_index.add(db, ((id, phrase.prepared.index_entry) for id, phrase in by_id))
+    traces.add_contributors(
+        db, ((id, user) for id, phrase in by_id for user in phrase.contributors)
+    )
+    db.executemany(
+        "INSERT OR IGNORE INTO deleted_rules (chat, digest, phrase) VALUES (?, ?, ?)",
+        ((chat, digest, id) for id, phrase in by_id for digest in phrase.deleted_rules),
+    )
     return len(new)
 
 
@@ -39,11 +55,11 @@ def unfinished(db: Connection) -> dict[int, int]:
     return dict(db.execute("SELECT chat, id FROM imports"))
 
 
-def _unknown(db: Connection, chat: int, batch: Sequence[Prepared]) -> list[Prepared]:
+def _unknown(db: Connection, chat: int, batch: Sequence[Incoming]) -> list[Incoming]:
     """Returns the phrases that are neither stored nor repeats of earlier ones in the batch."""
     placeholders = ", ".join("?" * len(batch))
-    source_keys = [phrase.values.source_key for phrase in batch]
-    targets = [phrase.values.target for phrase in batch]
+    source_keys = [phrase.prepared.values.source_key for phrase in batch]
+    targets = [phrase.prepared.values.target for phrase in batch]
     stored = db.execute(
         f"""
         SELECT {VALUE_COLUMNS} FROM stored_phrases INDEXED BY phrases_by_source
@@ -56,9 +72,9 @@ def _unknown(db: Connection, chat: int, batch: Sequence[Prepared]) -> list[Prepa
         known.update((_wording(values), _identity(values)))
     new = []
     for phrase in batch:
-        identity = _identity(phrase.values)
+        identity = _identity(phrase.prepared.values)
         if identity not in known:
-            known.update((_wording(phrase.values), identity))
+            known.update((_wording(phrase.prepared.values), identity))
             new.append(phrase)
     return new
 
