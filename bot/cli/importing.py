@@ -55,7 +55,7 @@ def command(
                 progress=progress,
             )
         print(*report.notes(), sep="\n")
-        if not report.pairs:
+        if not report.valid:
             raise typer.Exit(1)
 
     run_with_service(import_file, NO_ENGINES)

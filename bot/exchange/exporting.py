@@ -16,8 +16,6 @@ from bot.records import Chat
 from bot.storage import workers
 from bot.storage.database import Database
 
-# Besides the exporter, the values that it takes.
-
 # Exporting more phrases takes longer than starting a process.
 PHRASES_WORTH_A_PROCESS = 2000
 

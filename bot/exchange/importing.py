@@ -5,27 +5,25 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from bot.errors import StorageError
 from bot.exchange import parsing
 from bot.exchange.context import ReadContext
 from bot.exchange.language_tags import parse_language
+from bot.exchange.parsing import Batch
 from bot.exchange.report import Report
 from bot.glossary import entries
 from bot.memory import bulk_changes
 from bot.memory.learners import Learners
-from bot.memory.store import imports, phrases
+from bot.memory.store import imports
 from bot.records import OWNER, Chat, Pair
 from bot.storage import workers
-from bot.storage.database import Database
+from bot.storage.database import Connection, Database
 
 # Parsing a larger file takes longer than starting a process.
 BYTES_WORTH_A_PROCESS = 50_000
 
 _PAIR_IN_FILE_NAME = re.compile(r"(?<![^\W_])([a-z]{2})-([a-z]{2})\.")
-
-T = TypeVar("T")
 
 
 class Importer:
@@ -55,57 +53,56 @@ class Importer:
         likely_languages = _languages_in_name(name or path.name) or chat.preferences.languages
         context = ReadContext(pair, encoding, likely_languages, user)
         report = Report(glossary)
-        if glossary:
-            term_job = partial(parsing.term_batches, path, context)
-            terms = []
-            async for batch in _parse(term_job, path, report, progress):
-                terms += batch
-            report.added = await self._database.write_durably(entries.add_many, chat.id, terms)
-            return report
-
+        job = partial(parsing.batches, path, context, chat.id, glossary)
         await bulk_changes.roll_back_crashed_imports(self._database)
         async with bulk_changes.chat_lock(self._database, chat.id):
-            phrase_job = partial(parsing.phrase_batches, path, context, chat.id)
-            report.added = await self._store(chat, _parse(phrase_job, path, report, progress))
-            # Even if nothing was new: an earlier import may have crashed before this step.
-            await self._learners.relearn(chat.id, report.pairs, report.added)
+            await self._store(chat, _parse(job, path, report, progress), report)
+            if not glossary:
+                # Even if nothing was new: an earlier import may have crashed before this step.
+                await self._learners.relearn(chat.id, report.pairs, report.added_phrases)
         return report
 
     async def _store(
-        self, chat: Chat, batches: AsyncGenerator[list[phrases.Prepared], None]
-    ) -> int:
-        """Stores the phrases, hidden until the last is in, and returns how many were new."""
+        self, chat: Chat, batches: AsyncGenerator[Batch, None], report: Report
+    ) -> None:
+        """Stores the entries, hidden until the last is in, and counts the new ones."""
         database = self._database
         import_id = await database.write(imports.begin, chat.id)
-        added = 0
+        terms = []
         try:
             async with aclosing(batches):
                 async for batch in batches:
-                    added += await database.write_batch(imports.add, chat.id, import_id, batch)
-            await database.write_durably(imports.end, chat.id)
+                    terms += batch.terms
+                    report.added_phrases += await database.write_batch(
+                        imports.add, chat.id, import_id, batch.phrases
+                    )
+            prepared_terms = await database.scan(entries.prepare, chat.id, terms)
+            report.added_terms = await database.write_durably(_finish, chat.id, prepared_terms)
         except Exception:
             # If this fails too, the phrases stay hidden until the next clean-up, as after a crash.
             with suppress(StorageError):
                 await bulk_changes.roll_back_import(database, chat.id)
             raise
-        return added
+
+
+def _finish(db: Connection, chat: int, prepared_terms: str) -> int:
+    """Shows the imported phrases and adds the terms. Returns how many terms are new or changed."""
+    imports.end(db, chat)
+    return entries.add_prepared(db, chat, prepared_terms)
 
 
 async def _parse(
-    job: workers.Job[parsing.Batch[T]],
-    path: Path,
-    report: Report,
-    progress: workers.Progress | None,
-) -> AsyncGenerator[list[T], None]:
-    """Yields the entries of each batch that the job parses, and updates the report."""
+    job: workers.Job[Batch], path: Path, report: Report, progress: workers.Progress | None
+) -> AsyncGenerator[Batch, None]:
+    """Yields each batch that the job parses, and updates the report."""
     is_large = path.is_file() and path.stat().st_size > BYTES_WORTH_A_PROCESS
     async with workers.stream(job, in_process=is_large) as batches:
         async for batch in batches:
-            report.valid += len(batch.entries)
-            report.pairs = batch.pairs
+            report.valid += len(batch.phrases) + len(batch.terms)
+            report.pairs = tuple(batch.pairs)
             report.skipped = batch.context.skipped
             report.encoding = batch.context.encoding
-            yield batch.entries
+            yield batch
             if progress:
                 progress(batch.context.progress)
 

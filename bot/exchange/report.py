@@ -14,16 +14,21 @@ MAX_PAIRS_NAMED = 6
 class Report:
     """The outcome of one import."""
 
-    glossary: bool  # whether the entries became terms rather than phrases
+    glossary: bool  # whether the user asked for all entries to become terms
     valid: int = 0  # the entries that were added or were already there
-    added: int = 0
+    added_phrases: int = 0
+    added_terms: int = 0
     skipped: dict[SkipReason, Skipped] = field(default_factory=dict)
     encoding: str | None = None
     pairs: tuple[Pair, ...] = ()
 
+    @property
+    def added(self) -> int:
+        return self.added_phrases + self.added_terms
+
     def notes(self) -> list[Note]:
         """Returns the report as one sentence a line."""
-        notes = [self._added_note()]
+        notes = self._added_notes()
         if duplicates := self.valid - self.added:
             notes.append(
                 PluralNote(
@@ -40,10 +45,14 @@ class Report:
             notes.append(Note("Encoding: {name}.", name=codecs.lookup(self.encoding).name))
         return notes
 
-    def _added_note(self) -> Note:
+    def _added_notes(self) -> list[Note]:
+        phrases = PluralNote(
+            "Added {count} phrase.", "Added {count} phrases.", count=self.added_phrases
+        )
+        terms = PluralNote("Added {count} term.", "Added {count} terms.", count=self.added_terms)
         if self.glossary:
-            return PluralNote("Added {count} term.", "Added {count} terms.", count=self.added)
-        return PluralNote("Added {count} phrase.", "Added {count} phrases.", count=self.added)
+            return [terms]
+        return [phrases, terms] if self.added_terms else [phrases]
 
     def _languages_note(self) -> Note:
         named = [" → ".join(pair) for pair in self.pairs[:MAX_PAIRS_NAMED]]

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import random
 import uuid
 from dataclasses import replace
@@ -132,3 +133,50 @@ async def test_files_over_the_limit_are_gzipped_and_then_split(service, tmp_path
         assert part.stat().st_size <= 5000
         await service.importer.import_file(copy, part)
     assert [size for _, size in await service.corpora.sizes()] == [400, 400]
+
+
+async def everything(service, chat):
+    terms = (await service.glossary.page(chat)).entries
+    rules, _ = await service.rules.page(chat, 0, 100)
+    listed = {(rule.source, rule.target) for rule in rules}
+    return [entry[1:] for entry in terms], listed, await exported(service, chat, "jsonl")
+
+
+@pytest.mark.parametrize("format", ["jsonl", "sqlite"])
+async def test_a_full_export_restores_all_that_an_erasure_deletes(service, chat, tmp_path, format):
+    await service.glossary.add_untranslated(chat, "Apple")
+    await service.glossary.add(chat, EN_DE, "apple", "Apfel")
+    await service.glossary.add(chat, DE_FR, "Vorgang", "dossier")
+    for source, target in [("Room 1", "Raum 1"), ("Gate 2 is open", "Tor 2 ist offen")]:
+        offer = await rank(service, chat, source, {"a": "Anders"}, user=7)
+        await service.picks.add(chat, 8, offer, target)
+    (rule, _), _ = await service.rules.page(chat, 0, 100)
+    await service.rules.delete(chat, rule.id)
+    before = await everything(service, chat)
+    (tmp_path / "file").write_bytes(await exported(service, chat, format))
+
+    await service.erase(chat)
+    for added in (5, 0):
+        assert (await service.importer.import_file(chat, tmp_path / "file")).added == added
+        assert await everything(service, chat) == before
+    await service.erase(chat, 7)
+    assert await stored_phrases(service, chat) == []
+
+
+async def test_a_term_has_every_field_of_a_phrase_and_is_only_in_a_full_export(service):
+    chat = await chat_with(service, [Phrase(EN_DE, "Thanks", "Danke")])
+    await service.glossary.add(chat, EN_DE, "ticket", "Vorgang")
+    phrase, term = map(json.loads, (await exported(service, chat, "jsonl")).splitlines())
+    assert list(term) == [*phrase, "glossary"]
+    assert b"Vorgang" not in await exported(service, chat, "jsonl", "2020-01-01")
+    assert b"Vorgang" not in await exported(service, chat, "csv")
+
+
+async def test_a_glossary_alone_is_exported_and_split(service, chat, tmp_path):
+    noise = random.Random(1).randbytes
+    for _ in range(100):
+        await service.glossary.add_untranslated(chat, noise(30).hex())
+    copy = await chat_with(service, [])
+    for part in await service.exporter.write_files(chat, "jsonl", tmp_path, Selection(), 2000):
+        await service.importer.import_file(copy, part)
+    assert (await service.glossary.page(copy)).total == 100

@@ -25,14 +25,17 @@ class ExportFormat(Format):
 
     write: Callable[[Iterable[list[Phrase]]], Generator[bytes, None, None]]
     suffix: str
+    is_complete: bool = False  # it holds the glossary too, and all else in `full_phrases`
 
 
 ALL_FORMATS = {
     "tmx": ExportFormat(rb"<(\?xml|!DOCTYPE|!--|tmx)", tmx.read, tmx.write, ".tmx"),
     "csv": ExportFormat(None, csv.read, csv.write, ".csv"),
-    "jsonl": ExportFormat(rb'\{\s*"', jsonl.read, jsonl.write, ".jsonl"),
+    "jsonl": ExportFormat(rb'\{\s*"', jsonl.read, jsonl.write, ".jsonl", is_complete=True),
     "anki": ExportFormat(rb"#separator:", anki.read, anki.write, ".tsv"),
-    "sqlite": ExportFormat(rb"SQLite format 3", sqlite.read, sqlite.write, ".sqlite"),
+    "sqlite": ExportFormat(
+        rb"SQLite format 3", sqlite.read, sqlite.write, ".sqlite", is_complete=True
+    ),
     "xlsx": Format(rb"PK\x03\x04", xlsx.read),
 }
 # The formats that a user can choose for an export.

@@ -1,6 +1,7 @@
 """The fields of a phrase in JSON Lines and SQLite files.
 
 They hold all of a pick, with the rows that it was made from, so an import restores the ranking.
+They hold the glossary and deleted rules too, so that it restores all that an erasure deletes.
 """
 
 import json
@@ -12,14 +13,15 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from bot.exchange.context import ReadContext
 from bot.exchange.errors import DamagedFileError
-from bot.records import Formality, Origin, Phrase, Row
+from bot.exchange.full_phrases import FullPhrase, TermPhrase
+from bot.records import Formality, Origin, Phrase, Row, Term
 
 T = TypeVar("T")
 
 encode_json = json.JSONEncoder(ensure_ascii=False).encode
 
 _Label = Annotated[str, Field(max_length=200)]
-_UserId = Annotated[int, Field(ge=-(2**63), lt=2**63)]  # SQLite's integers
+_Integer = Annotated[int, Field(ge=-(2**63), lt=2**63)]  # as SQLite has them
 _Time = Annotated[datetime, Field(ge=datetime(1970, 1, 1), lt=datetime(3000, 1, 1))]
 
 
@@ -29,6 +31,7 @@ class _ShownRow(BaseModel):
 
 
 ShownRows = Annotated[list[_ShownRow], Field(max_length=200)]
+Integers = Annotated[tuple[_Integer, ...], Field(max_length=1000)]
 
 
 class Record(BaseModel):
@@ -39,15 +42,18 @@ class Record(BaseModel):
     source: str
     target: str
     origin: Origin = "import"
-    user: _UserId | None = None
+    user: _Integer | None = None
     formality: Formality = "default"
     created: _Time | None = None
     shown: ShownRows = Field(default_factory=list)
+    contributors: Integers = ()
+    deleted_rules: Integers = ()
+    glossary: bool = False
 
 
 def to_fields(phrase: Phrase) -> dict[str, Any]:
-    """Returns the phrase's values, by the names and in the order of `Record`'s fields."""
-    return {
+    """Returns the phrase's values by `Record`'s names. The last three are there only if set."""
+    fields: dict[str, Any] = {
         "source_language": phrase.pair.source,
         "target_language": phrase.pair.target,
         "source": phrase.source,
@@ -58,6 +64,14 @@ def to_fields(phrase: Phrase) -> dict[str, Any]:
         "created": datetime.fromtimestamp(phrase.created, UTC).isoformat(),
         "shown": [{"text": row.text, "engines": row.labels} for row in phrase.shown],
     }
+    if isinstance(phrase, FullPhrase):
+        if phrase.contributors:
+            fields["contributors"] = phrase.contributors
+        if phrase.deleted_rules:
+            fields["deleted_rules"] = phrase.deleted_rules
+    elif isinstance(phrase, TermPhrase):
+        fields["glossary"] = True
+    return fields
 
 
 def to_phrases(
@@ -76,11 +90,15 @@ def to_phrases(
 
 def _phrase_or_skip(record: Record, context: ReadContext) -> Phrase | None:
     labels = (record.source_language, record.target_language)
+    if record.glossary and not any(labels) and record.source == record.target:
+        return TermPhrase.of(None, Term(record.source, record.target))
     if context.pair and not any(labels):
         labels = context.pair
     pair = context.pair_or_skip(*labels)
     if not pair:
         return None
+    if record.glossary:
+        return TermPhrase.of(pair, Term(record.source, record.target))
     user = context.user if record.user is None else record.user
     shown = tuple(Row.from_labels(row.text, row.engines) for row in record.shown)
     phrase = Phrase(pair, record.source, record.target, "import", user, record.formality, shown)
@@ -90,6 +108,8 @@ def _phrase_or_skip(record: Record, context: ReadContext) -> Phrase | None:
             created = created.replace(tzinfo=UTC)
         phrase.created = created.timestamp()
         phrase.origin = record.origin
+    if record.contributors or record.deleted_rules:
+        return FullPhrase.of(phrase, record.contributors, record.deleted_rules)
     return phrase
 
 
