@@ -1,8 +1,9 @@
 """Measures how often the checks flag a good translation, and how many injected errors they catch.
 
-    python -m benchmarks.checks DATA
+    python -m benchmarks.checks DATA [--meaning]
 
-It also measures formality, language detection and CPU time, and prints Markdown tables.
+It also measures formality, language detection and CPU time, and prints Markdown tables. With
+`--meaning` it only counts false alarms, on a sample, with the meaning model on.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import gzip
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
@@ -19,13 +21,17 @@ from statistics import fmean, median
 
 from benchmarks.injected_errors import inject
 from benchmarks.replay.streams import read_streams
+from bot import settings
 from bot.checks.checker import Checker
+from bot.checks.meaning.model import MeaningModel, MessageEmbeddings
+from bot.models.progress import DownloadProgress
 from bot.records import Pair, Request
 from bot.text import detection
 from bot.text.words import words
 from tests.helpers import EN_DE, opened, rank
 
 SAMPLE_SIZE = 500  # messages from each stream, and pairs from each parallel file
+MEANING_SAMPLE_SIZE = 150
 TIMED_ROWS = 5
 LONG_MESSAGE_CHARACTERS = 20_000
 GLOSSARY_SIZES = (0, 100, 10_000)
@@ -66,21 +72,21 @@ def read_parallel(data):
             yield Example(pair.flipped, target, [source])
 
 
-def sample(items):
-    return Random(0).sample(items, min(SAMPLE_SIZE, len(items)))
+def sample(items, size=SAMPLE_SIZE):
+    return Random(0).sample(items, min(size, len(items)))
 
 
-def check(request, texts):
-    return Checker(request).check(texts)
+def check(request, texts, meanings=None):
+    return Checker(request).check(texts, meanings)
 
 
-def has_error(source, pair, text, other_rows):
+def has_error(source, pair, text, other_rows, meanings=None):
     texts = [text, *(other for other in other_rows if other != text)]
-    return bool(check(Request(source, pair), texts)[0].errors)
+    return bool(check(Request(source, pair), texts, meanings)[0].errors)
 
 
-def flagged_beside_and_alone(source, pair, text, other_rows):
-    return has_error(source, pair, text, other_rows), has_error(source, pair, text, [])
+def flagged_beside_and_alone(source, pair, text, other_rows, meanings=None):
+    return [has_error(source, pair, text, rows, meanings) for rows in (other_rows, [])]
 
 
 def print_false_alarms(streams, parallel):
@@ -97,6 +103,30 @@ def print_false_alarms(streams, parallel):
     print_shares({"Parallel files, both directions": outcomes(parallel)})
 
 
+async def print_false_alarms_with_meaning(streams, parallel):
+    async def outcomes(model, examples):
+        found = []
+        for example in sample(examples, MEANING_SAMPLE_SIZE):
+            source, pair = example.source, example.pair
+            embeddings = MessageEmbeddings(model, Request(source, pair))
+            for text in example.references:
+                meanings = await embeddings.compare([text])
+                found.append(
+                    flagged_beside_and_alone(source, pair, text, example.candidates, meanings)
+                )
+        return found
+
+    progress = DownloadProgress(show_bars=True)
+    model = MeaningModel(settings.load(), progress, print, wait_for_downloads=True)
+    async with aclosing(model):
+        if not await model.is_available():
+            raise SystemExit("The meaning model is off or could not be loaded.")
+        by_stream = {name: await outcomes(model, examples) for name, examples in streams.items()}
+        print_header("Human translations flagged", "Texts", "Beside other rows", "Alone")
+        print_shares(by_stream, total="All replay streams")
+        print_shares({"Parallel files, both directions": await outcomes(model, parallel)})
+
+
 def print_errors_caught(streams):
     random = Random(0)
     translated = [examples for examples in streams.values() if examples[0].candidates]
@@ -110,9 +140,10 @@ def print_errors_caught(streams):
                 continue
             # Of a similar length, so that only its language gives it away.
             foreign_text = nearest_in_length(text, random.sample(foreign, 30))
-            for error in inject(example.source, text, foreign_text, random):
+            for error in inject(example.pair, example.source, text, foreign_text, random):
+                rivals = [*other_rows, error.right_text] if error.right_text else other_rows
                 by_kind[error.kind].append(
-                    flagged_beside_and_alone(error.source, example.pair, error.text, other_rows)
+                    flagged_beside_and_alone(error.source, example.pair, error.text, rivals)
                 )
     print_header("Injected errors caught", "Errors", "Beside other rows", "Alone")
     print_shares(dict(sorted(by_kind.items())), total="All")
@@ -252,10 +283,15 @@ def print_shares(outcomes_by_name, total=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with replay/ and parallel/")
-    data = parser.parse_args().data
+    parser.add_argument("--meaning", action="store_true", help="use the meaning model")
+    arguments = parser.parse_args()
+    data = arguments.data
     start_times = time_start()
     streams = read_replay(data)
     parallel = list(read_parallel(data))
+    if arguments.meaning:
+        asyncio.run(print_false_alarms_with_meaning(streams, parallel))
+        return
 
     print_false_alarms(streams, parallel)
     print_errors_caught(streams)

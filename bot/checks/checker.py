@@ -10,6 +10,8 @@ from bot.checks import (
     language,
     line_breaks,
     loops,
+    names,
+    negation,
     numbers,
     protected_spans,
     questions,
@@ -17,6 +19,7 @@ from bot.checks import (
 )
 from bot.checks.meaning import unrelated
 from bot.checks.meaning.comparison import Comparison
+from bot.checks.numbers import order
 from bot.checks.parsed_text import Check, ParsedMessage, ParsedRow, each_row
 from bot.checks.peers import against_peers
 from bot.notes import Note
@@ -29,6 +32,9 @@ ERROR_CHECKS: tuple[Check, ...] = (
     against_peers(chatter.check, truncation.check, line_breaks.check, questions.check),
     each_row(protected_spans.check),
     each_row(numbers.check),
+    order.check,
+    negation.check,
+    names.check,
 )
 VIOLATION_CHECKS: tuple[Check, ...] = (
     each_row(glossary_terms.check),

@@ -1,4 +1,4 @@
-"""Finds rows that have lost or changed a link, mention, address, piece of code or emoji."""
+"""Finds rows that have lost or changed a link, mention, piece of code, placeholder or emoji."""
 
 import re
 from collections import Counter

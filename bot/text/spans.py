@@ -1,4 +1,4 @@
-"""Finds protected spans: the links, mentions, code and emoji that must not be translated."""
+"""Finds protected spans: links, mentions, code, placeholders and emoji, which stay as they are."""
 
 from collections.abc import Iterable
 
@@ -37,12 +37,22 @@ ADDRESS = regex.compile(
     """,
     regex.VERBOSE,
 )
+# A template's variable in braces, or printf's. A percent sign after a digit belongs to the number.
+_PLACEHOLDER = r"""
+      \$?\{\{\{?[^{}\n]{1,80}\}\}\}?
+    | (?:\$|(?<!\d)%)?\{(?:[\w$][\w.\[\]-]*+)?
+      (?:![rsa])?(?::[^{}\s]*+|,\ ?(?:number|date|time)[^{}]*+)?\}
+    | %(?:\(\w+\)|\d+\$)[-+\#]?\d*+(?:\.\d+)?l{0,2}[a-zA-Z@]
+    | (?<![\d%])%[-+\#]?\d*+(?:\.\d+)?l{0,2}[sdifux@](?![a-z])
+"""
 _PROTECTED = regex.compile(
-    rf"```.+?``` | `[^`\n]+` | {ADDRESS.pattern} | {EMOJI}", regex.VERBOSE | regex.DOTALL
+    rf"```.+?``` | `[^`\n]+` | {ADDRESS.pattern} | {_PLACEHOLDER} | {EMOJI}",
+    regex.VERBOSE | regex.DOTALL,
 )
 # Most messages hold none of these, and this search is far cheaper than the one above.
 _MAY_HAVE_PROTECTED = regex.compile(
-    r"[`@#\u20e3\p{Extended_Pictographic}\p{Regional_Indicator}\ufe0f]|://|(?i:www\.)|\.[a-z]{2}"
+    r"[`@#%{\u20e3\p{Extended_Pictographic}\p{Regional_Indicator}\ufe0f]"
+    r"|://|(?i:www\.)|\.[a-z]{2}"
 )
 _INSIDE_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}")
 

@@ -1,4 +1,4 @@
-"""Finds rows that have changed, lost or invented a number.
+"""Finds rows that have changed, lost or invented a number, or changed a unit, currency or month.
 
 A numeral is a number written in digits, and a number word is one written in letters.
 """

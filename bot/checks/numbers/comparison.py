@@ -6,6 +6,7 @@ from itertools import islice
 from bot.checks.numbers import equivalents, omissions
 from bot.checks.numbers.numerals import Numeral
 from bot.checks.numbers.parsing import Numbers
+from bot.checks.numbers.unit_comparison import changed, changed_month, changed_quantity
 from bot.checks.numbers.vocabulary import NumberWord
 from bot.notes import Note
 
@@ -18,13 +19,21 @@ _MINUS_OR_BELOW_ZERO = re.compile(
 
 
 def first_difference(message: Numbers, row: Numbers) -> Note | None:
-    """Returns a note on the first number that the row has changed, lost or invented."""
+    """Returns a note on the first number, unit, currency or month that the row has wrong."""
+    return (
+        _different_number(message, row)
+        or changed_quantity(message, row)
+        or changed_month(message, row)
+    )
+
+
+def _different_number(message: Numbers, row: Numbers) -> Note | None:
     if not (message.has_digits or row.has_digits):
         return _changed_word(message, row)
     lost = _unmatched(message, row)
     invented = _unmatched(row, message)
     if lost and invented:
-        return _changed(message.text_of(lost[0]), row.text_of(invented[0]))
+        return changed(message.text_of(lost[0]), row.text_of(invented[0]))
     return (
         _changed_code(message, row)
         or _lost_numeral(lost, message, row)
@@ -39,10 +48,6 @@ def _unmatched(own: Numbers, other: Numbers) -> list[Numeral]:
     return list(islice(unmatched, _MAX_UNMATCHED))
 
 
-def _changed(right: str, wrong: str) -> Note:
-    return Note("It has {wrong} where the original has {right}.", wrong=wrong, right=right)
-
-
 def _changed_word(message: Numbers, row: Numbers) -> Note | None:
     """Reports a changed number word, if each text has only one: many have other meanings too."""
     if len(message.words) != 1 or not _is_surely_a_number(message.words[0]) or len(row.words) != 1:
@@ -53,7 +58,7 @@ def _changed_word(message: Numbers, row: Numbers) -> Note | None:
     # "Five" may be "siebzehn Uhr", and "half past six" is "halb sieben".
     if abs(right.value - wrong.value) in (0, 12) or message.mentions_half or row.mentions_half:
         return None
-    return _changed(message.text_of(right), row.text_of(wrong))
+    return changed(message.text_of(right), row.text_of(wrong))
 
 
 def _is_surely_a_number(word: NumberWord) -> bool:
@@ -69,7 +74,7 @@ def _changed_code(message: Numbers, row: Numbers) -> Note | None:
     new_codes = {_digits(key): code for key, code in row.codes.items() if key not in message.codes}
     for key, code in message.codes.items():
         if key not in row.codes and _digits(key) in new_codes:
-            return _changed(code, new_codes[_digits(key)])
+            return changed(code, new_codes[_digits(key)])
     return None
 
 

@@ -16,17 +16,6 @@ _RECENT_YEARS = range(1800, 2100)
 _YEARS_NAMED_BY_CENTURY = range(1000, 2100)
 _CENTURY = re.compile(r"世[纪紀]|century|jahrhundert|siecle|siglo|\bвек")
 
-# What each imperial unit is in kilometres, metres, centimetres or kilograms.
-_METRIC_FACTORS = {
-    re.compile(r"[ -]?(?:miles?|mph|mi)\b"): 1.609,
-    re.compile(r"[ -]?(?:f[eo]+t|ft)\b"): 0.3048,
-    re.compile(r"[ -]?inch(?:es)?\b"): 2.54,
-    re.compile(r"[ -]?(?:pounds?|lbs?)\b"): 0.4536,
-}
-_METRIC_UNIT = re.compile(
-    r"[ -]?(?:[kc]?m|kg|kilo|met|[cz]enti|[кс]?м|кг|кил|сант|公|千|米|厘|キロ|メ|セ)"
-)
-_MAX_ROUNDING_ERROR = 0.06
 _TENTHS = re.compile(r" ?[割成折]")
 _MAX_CONVERSIONS_TRIED = 20  # for each numeral, so that the cost stays linear in a long text
 
@@ -148,25 +137,20 @@ def _equivalent_years(value: int, own: Numbers, other: Numbers) -> Iterator[int]
 
 def _is_converted(numeral: Numeral, own: Numbers, other: Numbers) -> bool:
     """Whether the other text has this quantity in another unit."""
+    quantity = own.numeral_quantities[numeral.start]
+    if quantity.units and any(map(quantity.equals, other.quantities[:_MAX_CONVERSIONS_TRIED])):
+        return True
     return any(
-        _converts_to(numeral, own.text, counterpart, other.text)
-        or _converts_to(counterpart, other.text, numeral, own.text)
+        _is_tenths_as_percentage(numeral, own.text, counterpart)
+        or _is_tenths_as_percentage(counterpart, other.text, numeral)
         for counterpart in other.numerals[:_MAX_CONVERSIONS_TRIED]
     )
 
 
-def _converts_to(old: Numeral, old_text: str, new: Numeral, new_text: str) -> bool:
-    """Whether `new` is `old` converted from tenths to a percentage, or from imperial to metric."""
-    if _TENTHS.match(old_text, old.end):
-        # 3割 is 30%, 8折 is 20% off, and 85折 is 15% off.
-        return any(new.values & {10 * value, 100 - 10 * value, 100 - value} for value in old.values)
-    if not _METRIC_UNIT.match(new_text, new.end):
+def _is_tenths_as_percentage(tenths: Numeral, text: str, percentage: Numeral) -> bool:
+    """Whether the numerals match as 3割 does 30%, 8折 does 20% off, and 85折 does 15% off."""
+    if not _TENTHS.match(text, tenths.end):
         return False
-    for unit, factor in _METRIC_FACTORS.items():
-        if unit.match(old_text, old.end):
-            return any(_is_rounded(float(value) * factor, new) for value in old.values)
-    return False
-
-
-def _is_rounded(exact: float, numeral: Numeral) -> bool:
-    return any(abs(float(value) - exact) <= _MAX_ROUNDING_ERROR * exact for value in numeral.values)
+    return any(
+        percentage.values & {10 * value, 100 - 10 * value, 100 - value} for value in tenths.values
+    )

@@ -28,6 +28,7 @@ class Numeral:
 
     start: int
     end: int
+    digits_end: int  # `end` is after any "pm" or "million"
     readings: set[Value]  # in German, "1,250" is 1.25, or 1250 copied from English
     parts: list[int]  # the groups of digits, if it may be a time, a date or the like
     scale: int = 1  # the value of a following "million" or "万"
@@ -69,11 +70,11 @@ def _read(match: re.Match[str], decimal_separator: str) -> Numeral:
     if written.isdigit():
         may_be_time = len(written) == 4 and written.startswith("0")  # "0500 hours"
         parts = list(divmod(int(written), 100)) if may_be_time else []
-        return Numeral(start, end, {int(written)}, parts)
+        return Numeral(start, end, end, {int(written)}, parts)
     groups = re.split(r"\D", written)
     readings = _readings(written, groups, decimal_separator)
     is_composite = not readings or _COMPOSITE.fullmatch(written)
-    return Numeral(start, end, readings, list(map(int, groups)) if is_composite else [])
+    return Numeral(start, end, end, readings, list(map(int, groups)) if is_composite else [])
 
 
 def _readings(written: str, groups: list[str], decimal_separator: str) -> set[Value]:

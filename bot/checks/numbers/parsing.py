@@ -1,12 +1,16 @@
-"""Collects what one text says in numbers: numerals, number words, times, years and codes."""
+"""Collects what one text says in numbers: numerals, number words, quantities, dates and codes."""
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 
-from bot.checks.numbers import numerals, vocabulary
+from bot.checks.numbers import months, numerals, quantities, vocabulary
+from bot.checks.numbers.name_table import Name
 from bot.checks.numbers.numerals import MAX_DIGITS, Numeral, Value
+from bot.checks.numbers.quantities import Quantity
 from bot.checks.numbers.vocabulary import NumberWord, Vocabulary, is_power_of_ten
 
 _DIGIT = re.compile(r"\d")
@@ -52,7 +56,7 @@ class Numbers:
         """The normalised text, with ASCII digits. All positions refer to it."""
         text = vocabulary.normalise(self._original)
         if self.has_digits:
-            return _NOT_A_QUANTITY.sub(" ", _with_ascii_digits(text))
+            return _NOT_A_QUANTITY.sub(lambda match: " " * len(match[0]), _with_ascii_digits(text))
         return text
 
     @property
@@ -91,10 +95,31 @@ class Numbers:
         return values
 
     @cached_property
+    def numeral_quantities(self) -> dict[int, Quantity]:
+        """Each numeral with its unit or currency, by the numeral's position."""
+        found = quantities.of_numerals(self.numerals, self.text, self.language)
+        return {numeral.start: each for numeral, each in zip(self.numerals, found, strict=True)}
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        """The numerals and number words, with their units."""
+        # "One" is often an article, and a single Chinese character may be part of any word.
+        words = [
+            word
+            for word in self.words
+            if word.is_exact and 1 < word.value < 100 and word.end - word.start > 1
+        ]
+        in_words = [quantities.of_word(word, self.text, self.language) for word in words]
+        return [*self.numeral_quantities.values(), *in_words]
+
+    @cached_property
+    def month_names(self) -> list[Name[int]]:
+        return months.find(self.text, self.language)
+
+    @cached_property
     def months(self) -> set[int]:
         """The numbers of the months that the text names."""
-        patterns = self.vocabulary.month_patterns
-        return {month for pattern, month in patterns if re.search(pattern, self.text)}
+        return {month for name in self.month_names for month in name.meanings}
 
     @cached_property
     def hours(self) -> set[Value]:
@@ -179,6 +204,11 @@ class Numbers:
 
     def text_of(self, number: Numeral | NumberWord) -> str:
         return self.text[number.start : number.end][:MAX_DIGITS]
+
+    def as_written(self, start: int, end: int) -> str:
+        """Returns a part of the normalised text with its original capitals and accents."""
+        ends = list(accumulate(len(vocabulary.normalise(each)) for each in self._original))
+        return self._original[bisect_right(ends, start) : bisect_right(ends, end)][:MAX_DIGITS]
 
 
 def _with_ascii_digits(text: str) -> str:

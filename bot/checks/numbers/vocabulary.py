@@ -1,9 +1,8 @@
-"""Builds each language's words for numbers, months and hours from ICU's copy of CLDR."""
+"""Builds each language's words for numbers and hours from ICU's copy of CLDR."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,9 +62,9 @@ ROMAN_NUMERALS = {_ROMAN_FORMAT.format({"n": number}): number for number in rang
 _LETTER = re.compile(rf"[^\W\d_]|[{COMBINING_MARKS}]")
 # Arabic and Hebrew attach small words in front, so a number word may begin at any of their letters.
 _WORD_START = re.compile(rf"[{UNSPACED}\u05d0-\u06ff]|(?<![\w{COMBINING_MARKS}])[^\W\d_]")
-_SYLLABLE = re.compile(f"[{UNSPACED}{HANGUL}]")
+SYLLABLE = re.compile(f"[{UNSPACED}{HANGUL}]")
 _SPACES_AND_HYPHENS = re.compile(r"[\s\-‐‑]+")
-_VOWEL_ENDINGS = "aeiouyаеиоуыяіьηοςة"
+VOWEL_ENDINGS = "aeiouyаеиоуыяіьηοςة"
 
 
 class NumberWord(NamedTuple):
@@ -86,7 +85,6 @@ class Vocabulary:
     prefixes: frozenset[str]  # of `words_and_stems`, so that a search can stop early
     words_for_thousand: tuple[str, ...]
     scale_abbreviations: dict[str, int]  # "k", "bn"; they count only after digits
-    month_patterns: tuple[tuple[str, int], ...]
     hour_suffix: re.Pattern[str]  # what follows the digits of a time of day
     decimal_separator: str
     has_number_words: bool  # whether ICU can spell out numbers in this language
@@ -99,7 +97,7 @@ class Vocabulary:
             if letters not in self.prefixes:
                 break
             if letters in self.words_and_stems:
-                ends_word = bool(_SYLLABLE.match(letters)) or not _LETTER.match(text, end)
+                ends_word = bool(SYLLABLE.match(letters)) or not _LETTER.match(text, end)
                 is_exact = ends_word and letters in self.words
                 longest = NumberWord(self.words_and_stems[letters], start, end, is_exact)
                 if text.startswith(self.words_for_thousand, end):
@@ -143,7 +141,6 @@ def for_language(tag: str) -> Vocabulary:
         prefixes=frozenset(prefixes),
         words_for_thousand=tuple(_words_for(1000, words)),
         scale_abbreviations=_INTERNATIONAL_ABBREVIATIONS | _scale_words(locale, "compact-short"),
-        month_patterns=tuple(_month_patterns(locale)),
         hour_suffix=_hour_suffix(locale),
         decimal_separator=_decimal_separator(locale),
         has_number_words=bool(spelled_out),
@@ -186,19 +183,6 @@ def _scale_words(locale: str, style: str) -> dict[str, int]:
     return scales
 
 
-def _month_patterns(locale: str) -> Iterator[tuple[str, int]]:
-    """Yields a pattern for each name of each month, with the month's number."""
-    name_format = MessageFormat("{d,date,MMMM|LLLL|MMM}", f"{locale}@calendar=gregorian")
-    for month in range(1, 13):
-        names = name_format.format({"d": date(2000, month, 15)}).split("|")
-        for name in set(map(_letters, names)):
-            # A longer name may have an ending. A shorter one would be found by chance.
-            if len(name) > _MIN_STEM_LETTERS:
-                yield rf"\b{re.escape(name)}", month
-            elif len(name) == _MIN_STEM_LETTERS:
-                yield rf"\b{re.escape(name)}\b", month
-
-
 def _hour_suffix(locale: str) -> re.Pattern[str]:
     hour_format = MessageFormat("{n,number,::unit/hour unit-width-full-name}", locale)
     stem = _letters(hour_format.format({"n": 1}))[:_MIN_STEM_LETTERS]
@@ -218,7 +202,7 @@ def _letters(formatted: str) -> str:
 
 def _stems(words: dict[str, int]) -> dict[str, int]:
     """Returns the words without their final vowels, so that inflected forms are found too."""
-    stems = {word.rstrip(_VOWEL_ENDINGS): value for word, value in words.items()}
+    stems = {word.rstrip(VOWEL_ENDINGS): value for word, value in words.items()}
     return {stem: value for stem, value in stems.items() if len(stem) >= _MIN_STEM_LETTERS}
 
 
