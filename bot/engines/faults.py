@@ -5,6 +5,9 @@ from enum import StrEnum, auto
 from bot.notes import Note
 from bot.settings import variable_name
 
+# These services report another wrong setting in the same way as a wrong key.
+_CREDENTIALS = {"azure": ("key", "region"), "baidu": ("key", "app_id")}
+
 
 class Cause(StrEnum):
     """Why an engine gave no answer. The values are also labels in the metrics."""
@@ -42,10 +45,11 @@ def explain(cause: Cause, engine: str) -> Note:
     """Returns a sentence that says what went wrong and what to do about it."""
     match cause:
         case Cause.KEY:
+            settings = _CREDENTIALS.get(engine, ("key",))
             return Note(
                 "{engine} refused the key. Check {setting}.",
                 engine=engine,
-                setting=variable_name(engine, "key"),
+                setting=", ".join(variable_name(engine, setting) for setting in settings),
             )
         case Cause.SETUP:
             return Note(

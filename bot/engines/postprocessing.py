@@ -11,6 +11,7 @@ from bot.engines.masking import HTML_ENTITY
 # No translation is longer than this allowance plus so many bytes for each source character.
 ALLOWANCE_BYTES = 2_000
 MAX_BYTES_PER_CHARACTER = 20
+MAX_LINES = 50  # a segment has one, but a language model may add a note
 
 _DIRECTION_MARK = regex.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
@@ -20,10 +21,10 @@ def usable_hypotheses(hypotheses: Hypotheses, source: str) -> Hypotheses:
 
     Raises a Fault if none is left.
     """
-    max_bytes = ALLOWANCE_BYTES + MAX_BYTES_PER_CHARACTER * len(source)
-    cleaned = [clean(hypothesis, source) for hypothesis in hypotheses]
-    # Encoding also raises on a lone surrogate, which JSON allows but nothing else accepts.
-    usable = [text for text in cleaned if 0 < len(text.encode()) < max_bytes]
+    # Cleaning comes second, so that an absurd answer costs no time.
+    plausible = [text for text in hypotheses if _has_plausible_size(text, source)]
+    cleaned = [clean(text, source) for text in plausible]
+    usable = [text for text in cleaned if text]
     if not usable:
         raise Fault(Cause.MALFORMED)
     return usable
@@ -36,3 +37,10 @@ def clean(translation: str, source: str) -> str:
     if not translation.isascii() and not _DIRECTION_MARK.search(source):
         translation = _DIRECTION_MARK.sub("", translation)
     return translation.strip()
+
+
+def _has_plausible_size(translation: str, source: str) -> bool:
+    # Encoding also raises on a lone surrogate, which JSON allows but nothing else accepts.
+    if len(translation.encode()) >= ALLOWANCE_BYTES + MAX_BYTES_PER_CHARACTER * len(source):
+        return False
+    return len(translation.splitlines()) <= MAX_LINES

@@ -50,7 +50,7 @@ async def test_it_translates(engine, name, to):
     status = engine.status(to)
     assert status.not_ready_reason is None
     assert status.average_seconds > 0
-    assert status.third_party == (name not in (*LOCAL, "llm", "libretranslate"))
+    assert status.third_party == (name not in (*LOCAL, "libretranslate"))
 
 
 @pytest.mark.parametrize("name", ["t5", "apertium"], indirect=True)
@@ -119,6 +119,29 @@ async def test_long_text_is_split_and_nothing_is_cut(engine, fake, name, to):
 
 
 @hosted
+async def test_markup_in_a_message_stays_text(engine, fake, name):
+    fake[name].translate = lambda text, *_: text
+    text = 'Is 1 < 2 & <x id="0"/> a "tag", <span>@anna_k</span>?\nAnd <b>this'
+    assert await engine.text(text) == text
+
+
+@hosted
+async def test_a_message_full_of_markers_fits_the_services_limit(engine, fake, name):
+    fake[name].translate = lambda text, *_: text
+    text = " ".join(["a😀"] * 2_000) + " end"
+    assert await engine.text(text) == text
+
+
+@hosted
+@pytest.mark.parametrize(
+    "answer", ["Hallo" + "\n" * 40_000, "Hallo" + "\n" * 500 + "Welt"], ids=len
+)
+async def test_an_answer_of_blank_lines_fails(engine, fake, name, answer):
+    fake[name].translate = lambda *_: answer
+    assert "no usable answer" in str((await engine.one("Hello")).failure)
+
+
+@hosted
 async def test_escapes_and_direction_marks_are_removed(engine, fake, name):
     fake[name].translate = lambda *_: "\u200fl&#39;eau \u202bمی\u200cشود\u202c"
     assert await engine.text("the water", "fr") == "l'eau می\u200cشود"
@@ -146,7 +169,7 @@ async def test_a_bad_key_is_named_and_not_tried_again(engines, fake, name):
     engine = await engines(name, **{f"{name.upper()}_KEY": "wrong"})
     for text in ("One", "Two"):
         failure = (await engine.one(text)).failure
-        assert str(failure) == f"{name} refused the key. Check STARLING_{name.upper()}_KEY."
+        assert str(failure).startswith(f"{name} refused the key. Check STARLING_{name.upper()}_KEY")
     assert (len(fake[name].requests), engine.alerts) == (1, [failure])
     assert engine.status().not_ready_reason == failure
 

@@ -1,5 +1,7 @@
 """What is particular to each hosted service. test_contract.py has what they share."""
 
+import asyncio
+
 import pytest
 
 from bot.records import Term
@@ -75,6 +77,30 @@ async def test_the_glossary_reaches_the_engines_that_take_it(engines, fake):
     yandex, azure, llm = (fake[name].requests[0] for name in client.pool.names)
     pairs = yandex.body["glossaryConfig"]["glossaryData"]["glossaryPairs"]
     assert pairs == [{"sourceText": "ticket", "translatedText": "Vorgang"}]
-    assert azure.texts == ["Your [0] Vorgang is closed"]
+    assert azure.texts == ["Your [0] ticket is closed"]  # it takes only names
     assert azure.headers["Ocp-Apim-Subscription-Region"] == "westeurope"
     assert '{"ticket": "Vorgang"}' in llm.body["messages"][0]["content"]
+
+
+@pytest.mark.parametrize("ending", ["", ", @anna_k"])
+async def test_azure_gets_the_glossarys_names(engines, fake, ending):
+    fake["azure"].translate = lambda text, *_: text
+    terms = (Term("Black & White", "Schwarzweiß"),)
+    translation = await (await engines("azure")).text(f"Try Black & White{ending}", terms=terms)
+    assert translation == f"Try Schwarzweiß{ending}"
+
+
+async def test_azures_refusal_names_the_region_too(engines, fake):
+    fake["azure"].region = "westeurope"
+    assert "STARLING_AZURE_REGION" in str((await (await engines("azure")).one("Hello")).failure)
+    assert await (await engines("azure", AZURE_REGION="westeurope")).text("Hello")
+
+
+async def test_deepl_gets_well_formed_xml_whatever_the_message_holds(engines):
+    assert await (await engines("deepl")).text("Ring \x07 @anna_k & <me")
+
+
+async def test_baidu_keeps_to_the_free_tiers_rate_by_default(engines, fake):
+    fake["baidu"].min_interval = 0.99
+    client = await engines("baidu", BAIDU_QPS=None)
+    assert all(await asyncio.gather(client.text("One"), client.text("Two")))

@@ -49,7 +49,8 @@ async def test_a_bad_setting_is_named(engines, monkeypatch, changes, message):
     [
         ("llm", "https://llm.example", None, True),
         ("llm", "https://llm.example", "true", False),
-        ("llm", "http://localhost:9", None, False),
+        ("llm", "http://localhost:9", None, True),  # with a key, it may be a gateway
+        ("llm", "http://localhost:9", "true", False),
         ("llm", "http://localhost:9", "false", True),
         ("libretranslate", "http://[::1]:9", None, False),
         ("deepl", "http://localhost:9", "true", True),

@@ -10,13 +10,16 @@ import hashlib
 import html
 import json
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from xml.etree import ElementTree
 
 from aiohttp import web
 
 KEY = "secret-engine-key"
 APP_ID = "app-1"
+_MARKER = re.compile(r"\[ ?(\d+)\]")
 COMMON = "en de fr es it ru ja ko ar fa pl nl cs ro uk tr"
 LANGUAGES = {
     "deepl": f"{COMMON} en-US en-GB pt pt-BR pt-PT zh zh-Hans zh-Hant nb he",
@@ -56,6 +59,13 @@ class FakeEngine:
     listings: int = 0  # requests for the language list
     running: int = 0
     most_running: int = 0
+    region: str | None = None  # azure: the resource's, which a request must then name
+    min_interval: float = 0  # baidu: seconds between requests; 1 on the free tier
+    last_request_at: float = 0
+    refusals: dict = field(default_factory=dict)  # llm: the error for each parameter it refuses
+    bad_key_error: tuple = (401, {"error": {"message": "Incorrect API key"}})  # llm
+    finish_reason: str = "stop"  # llm
+    thinks_by_default: bool = False  # llm: as Ollama does, until the output limit is reached
 
 
 def _json(body, status=200, headers=None):
@@ -113,6 +123,7 @@ class FakeEngines:
                 variables[f"{prefix}_MODEL"] = "fake-model"
             if name == "baidu":
                 variables[f"{prefix}_APP_ID"] = APP_ID
+                variables[f"{prefix}_QPS"] = "1000"
         return variables
 
     async def _handle(self, request):
@@ -167,9 +178,33 @@ class _Call:
         return [engine.translate(text, source, target) for text in texts]
 
 
+async def _receive_markup(call, texts, source, target, is_markup, as_marker, as_tag):
+    """Translates for a service that keeps a marker only if it comes as a tag.
+
+    `as_marker` reads a tag's element, and `as_tag` is the template that writes it again.
+    """
+    if not is_markup:
+        return await call.receive([_MARKER.sub("", text) for text in texts], source, target)
+    plain_texts = []
+    for text in texts:
+        try:
+            root = ElementTree.fromstring(f"<text>{text}</text>")
+        except ElementTree.ParseError:
+            raise _ErrorResponse({"message": "Tag handling parsing failed"}, 400) from None
+        parts = [_MARKER.sub("", root.text or "")]
+        for element in root:
+            parts += [as_marker(element), _MARKER.sub("", element.tail or "")]
+        plain_texts.append("".join(parts))
+    translations = await call.receive(plain_texts, source, target)
+    return [_MARKER.sub(as_tag, html.escape(text)) for text in translations]
+
+
 async def _deepl(call):
     texts, source, target = (call.body[key] for key in ("text", "source_lang", "target_lang"))
-    translations = await call.receive(texts, source, target)
+    is_xml = call.body.get("tag_handling") == "xml"
+    translations = await _receive_markup(
+        call, texts, source, target, is_xml, lambda tag: f"[{tag.get('id')}]", r'<x id="\1"/>'
+    )
     _require(call.header("Authorization") == f"DeepL-Auth-Key {KEY}", 403, {"message": "Forbidden"})
     _require(len(texts) <= 50 and call.request.content_length <= 128 * 1024, 413, {})
     valid = call.knows(source, target) and "-" not in source and target not in ("EN", "PT")
@@ -193,8 +228,17 @@ async def _google(call):
 async def _azure(call):
     texts, query = [item["Text"] for item in call.body], call.request.query
     entry = r'<mstrans:dictionary translation="(.*?)">.*?</mstrans:dictionary>'
-    texts = [re.sub(entry, r"\1", text) for text in texts]
-    translations = await call.receive(texts, query["from"], query["to"])
+    translations = await _receive_markup(
+        call,
+        [re.sub(entry, r"\1", text) for text in texts],
+        query["from"],
+        query["to"],
+        is_markup=query.get("textType") == "html",
+        as_marker=lambda tag: tag.text if tag.get("translate") == "no" else "",
+        as_tag=r'<span translate="no">[\1]</span>',
+    )
+    is_in_region = call.engine.region in (None, call.header("Ocp-Apim-Subscription-Region"))
+    _require(is_in_region, 401, {"error": {"code": 401000}})
     _require(call.header("Ocp-Apim-Subscription-Key") == KEY, 401, {"error": {"code": 401000}})
     _require(query["api-version"] == "3.0", 400, {"error": {"code": 400021}})
     _require(call.knows(query["from"], query["to"]), 400, {"error": {"code": 400036}})
@@ -222,14 +266,17 @@ async def _yandex(call):
 
 
 async def _baidu(call):
-    form = call.body
+    form, engine = call.body, call.engine
+    interval = time.monotonic() - engine.last_request_at
+    engine.last_request_at = time.monotonic()
+    _require(interval >= engine.min_interval, 200, {"error_code": "54003"})
     texts = [line for line in form["q"].split("\n") if line.strip()]
     translations = await call.receive(texts, form["from"], form["to"])
     sign = hashlib.md5(f"{APP_ID}{form['q']}{form['salt']}{KEY}".encode()).hexdigest()
     _require(form["appid"] == APP_ID, 200, {"error_code": "52003"})
     _require(form["sign"] == sign, 200, {"error_code": "54001"})
     _require(call.knows(form["from"], form["to"]), 200, {"error_code": 58001})
-    _require(len(form["q"].encode()) < 6_000, 200, {"error_code": "54005"})
+    _require(len(form["q"]) <= 1_000, 200, {"error_code": "54005"})
     return {
         "trans_result": [{"src": s, "dst": t} for s, t in zip(texts, translations, strict=True)]
     }
@@ -258,9 +305,13 @@ async def _llm(call):
     messages = call.body["messages"]
     source, target = re.search(r"from (.+?) into (.+?)\.", messages[0]["content"]).groups()
     translations = await call.receive(messages[-1]["content"].split("\n"), source, target)
-    _require(call.header("Authorization") == f"Bearer {KEY}", 401, {"error": {"message": "Key"}})
+    _require(call.header("Authorization") == f"Bearer {KEY}", *call.engine.bad_key_error)
     _require(call.body.get("model") == "fake-model", 404, {"error": {"code": "model_not_found"}})
-    return llm_reply("\n".join(translations))
+    for parameter, error in call.engine.refusals.items():
+        _require(parameter not in call.body, 400, {"error": error})
+    if call.engine.thinks_by_default and call.body.get("reasoning_effort") != "none":
+        return llm_reply("", "length", reasoning="Let me think.")
+    return llm_reply("\n".join(translations), call.engine.finish_reason)
 
 
 # By service, method and path. A language list's handler takes the codes, and any other a `_Call`.

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
+from urllib.parse import urlencode
 
 import httpx
 import regex
@@ -12,11 +13,14 @@ from bot.engines.answers import Job
 from bot.engines.base import Resources
 from bot.engines.codes import Spellings
 from bot.engines.faults import Cause
+from bot.engines.hosted import markup
 from bot.engines.hosted.base import HeaderValue, Hosted
+from bot.engines.masking import MARKER
 from bot.records import Term
 from bot.text import spans
 
 _DICTIONARY_TAG = regex.compile(r"</?mstrans:dictionary[^>]*>")
+_SPAN_TAG = regex.compile(r"</?span[^>]*>")
 _CAUSE_BY_ERROR_CODE = {
     "400019": Cause.UNSUPPORTED,
     "400035": Cause.UNSUPPORTED,
@@ -30,10 +34,10 @@ class _AzureSettings(BaseModel):
 
 
 class Azure(Hosted):
-    """Sends glossary terms as entries of Azure's dynamic dictionary."""
+    """Sends the names among the glossary terms as entries of Azure's dynamic dictionary."""
 
     default_url = "https://api.cognitive.microsofttranslator.com"
-    max_size = 25_000  # the limit is 50,000, perhaps of UTF-16 units
+    max_size = 4_500  # the limit is 50,000, and tags make a marker ten times as long
     max_segments = 1_000
     deadline = 15
     spellings: ClassVar[Spellings] = {
@@ -63,12 +67,14 @@ class Azure(Hosted):
     async def ask(self, texts: Sequence[str], source: str, target: str, job: Job) -> Sequence[str]:
         # The dynamic dictionary works only to and from English.
         terms = job.request.terms if "en" in (source, target) else ()
-        response = await self.call(
-            f"/translate?api-version=3.0&from={source}&to={target}",
-            json_body=[{"Text": _tag_terms(text, terms)} for text in texts],
-        )
-        translations = [result["translations"][0]["text"] for result in response]
-        return [_DICTIONARY_TAG.sub("", translation) for translation in translations]
+        names = [term for term in terms if _is_name(term)]
+        query = {"api-version": "3.0", "from": source, "to": target}
+        if not markup.has_markers(texts):
+            return await self._translate([_tag_terms(text, names) for text in texts], query)
+        # Azure promises to leave a text alone only in HTML.
+        tagged = [_as_html(text, names) for text in texts]
+        translations = await self._translate(tagged, query | {"textType": "html"})
+        return [_SPAN_TAG.sub("", translation) for translation in translations]
 
     def diagnose(self, response: httpx.Response) -> Cause | None:
         for code, cause in _CAUSE_BY_ERROR_CODE.items():
@@ -76,12 +82,29 @@ class Azure(Hosted):
                 return cause
         return None
 
+    async def _translate(self, texts: Sequence[str], query: dict[str, str]) -> list[str]:
+        body = [{"Text": text} for text in texts]
+        response = await self.call(f"/translate?{urlencode(query)}", json_body=body)
+        translations = [result["translations"][0]["text"] for result in response]
+        return [_DICTIONARY_TAG.sub("", translation) for translation in translations]
+
+
+def _is_name(term: Term) -> bool:
+    """Whether the term looks like a name. The dynamic dictionary can't inflect other words."""
+    return not (term.source[0].islower() or term.target[0].islower())
+
+
+def _as_html(text: str, names: Sequence[Term]) -> str:
+    escaped_names = [Term(markup.escape(name.source), name.target) for name in names]
+    tagged = _tag_terms(markup.escape(text), escaped_names)
+    return MARKER.sub(r'<span translate="no">\g<0></span>', tagged)
+
 
 def _tag_terms(text: str, terms: Sequence[Term]) -> str:
     """Returns the text with a dictionary tag around each glossary term."""
     translation_by_span = {}
     for term in terms:
-        for span in spans.whole_words(text, term.source, regex.IGNORECASE):
+        for span in spans.whole_words(text, term.source):
             translation_by_span[span] = term.target
     # Merging leaves the longest of nested terms, and neither of two that partly overlap.
     for start, end in reversed(spans.merged(translation_by_span)):

@@ -1,17 +1,19 @@
 """The `baidu` engine, which calls Baidu's general translation API."""
 
+import asyncio
 import hashlib
 import secrets
+import time
 from collections.abc import Sequence
 from typing import ClassVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt
 
 from bot.engines.answers import Job
 from bot.engines.base import Resources
 from bot.engines.codes import Spellings
 from bot.engines.faults import Cause, Fault
-from bot.engines.hosted.base import Hosted, utf8_size
+from bot.engines.hosted.base import Hosted
 
 RATE_LIMIT_SECONDS = 3  # the cooldown after too many requests
 
@@ -35,15 +37,16 @@ _ISO_CODES = ("zh", "en", "ru", "de", "it", "pt", "nl", "pl", "cs", "el", "hu", 
 
 class _BaiduSettings(BaseModel):
     app_id: str = ""
+    qps: PositiveInt = 1  # requests a second; the free tier takes one
 
 
 class Baidu(Hosted):
     """Signs each request with the key. Errors arrive as a code in a response with status 200."""
 
     default_url = "https://fanyi-api.baidu.com"
-    max_size = 5_500  # bytes; leaves room under 6,000 for the line breaks
-    size = staticmethod(utf8_size)
+    max_size = 950  # the free tier takes 1,000, and 50 segments have 49 line breaks between them
     concurrency = 1
+    deadline = 30  # the longest message takes over 20 requests, a second apart
     spellings: ClassVar[Spellings] = {
         "zh-TW": ["cht"],
         "ja": ["jp"],
@@ -63,8 +66,11 @@ class Baidu(Hosted):
 
     def __init__(self, name: str, resources: Resources) -> None:
         super().__init__(name, resources)
-        self._app_id = resources.settings.section(_BaiduSettings, name).app_id
-        self.require_setting("app_id", self._app_id)
+        settings = resources.settings.section(_BaiduSettings, name)
+        self.require_setting("app_id", settings.app_id)
+        self._app_id = settings.app_id
+        self._pause_seconds = 1 / settings.qps
+        self._next_request_at = 0.0
 
     async def languages(self) -> tuple[list[str], list[str]]:
         """Returns a fixed list.
@@ -89,7 +95,12 @@ class Baidu(Hosted):
             "salt": salt,
             "sign": signature,
         }
-        response = await self.call("/api/trans/vip/translate", form=form)
+        await asyncio.sleep(self._next_request_at - time.monotonic())
+        try:
+            response = await self.call("/api/trans/vip/translate", form=form)
+        finally:
+            # The pause starts now, since it is unknown when the request reached Baidu.
+            self._next_request_at = time.monotonic() + self._pause_seconds
         code = str(response.get("error_code", _SUCCESS))
         if code != _SUCCESS:
             cause = _CAUSE_BY_ERROR_CODE.get(code, Cause.UNAVAILABLE)

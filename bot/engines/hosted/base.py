@@ -130,13 +130,27 @@ class Hosted(Engine):
 
         Raises a Fault if the status is not a success.
         """
+        return self.read(await self.send(path, json_body=json_body, form=form, query=query))
+
+    async def send(
+        self,
+        path: str,
+        *,
+        json_body: object = None,
+        form: Mapping[str, str] | None = None,
+        query: Mapping[str, str] | None = None,
+    ) -> httpx.Response:
+        """Sends the request as `call` does, and returns the response whatever its status."""
         method = "GET" if json_body is None and form is None else "POST"
         url = _parse_url(self.url + path)
         if query:
             url = url.copy_with(params=query)
         headers = {"User-Agent": "Starling", **self.headers()}
         request = httpx.Request(method, url, headers=headers, json=json_body, data=form)
-        response = await self.resources.http.send(request)
+        return await self.resources.http.send(request)
+
+    def read(self, response: httpx.Response) -> Any:
+        """Returns the response's JSON. Raises a Fault if the status is not a success."""
         if not response.is_success:
             cause = self.diagnose(response) or http_errors.usual_cause(response)
             raise Fault(cause, http_errors.retry_after(response))

@@ -1,15 +1,19 @@
 """The `deepl` engine, which calls DeepL's free or paid API."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from bot.engines.answers import Job
 from bot.engines.codes import Spellings
+from bot.engines.hosted import markup
 from bot.engines.hosted.base import Hosted
+from bot.engines.masking import MARKER
 from bot.text import languages
 
 # Plain "more" and "less" fail for a target language that has no formality.
 _FORMALITY = {"formal": "prefer_more", "informal": "prefer_less"}
+_PLACEHOLDER = re.compile(r'<x id="(\d+)" ?/?>')
 
 
 class DeepL(Hosted):
@@ -51,5 +55,15 @@ class DeepL(Hosted):
             body["formality"] = formality
         if len(texts) > 1:
             body["context"] = "\n".join(texts)  # otherwise each segment is translated alone
+        if not markup.has_markers(texts):
+            return await self._translate(body)
+        # DeepL promises to keep a placeholder only if it is an XML tag.
+        body["text"] = [MARKER.sub(r'<x id="\1"/>', markup.escape(text)) for text in texts]
+        body["tag_handling"] = "xml"
+        body["tag_handling_version"] = "v2"  # the default depends on the account's age
+        translations = await self._translate(body)
+        return [_PLACEHOLDER.sub(r"[\1]", text).replace("</x>", "") for text in translations]
+
+    async def _translate(self, body: object) -> list[str]:
         response = await self.call("/v2/translate", json_body=body)
         return [translation["text"] for translation in response["translations"]]

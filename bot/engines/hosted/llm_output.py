@@ -1,6 +1,11 @@
-"""Removes what a language model puts around its answer: its reasoning, and quotation marks."""
+"""Removes what a language model puts around its answer: reasoning, quotes and Markdown."""
 
 import regex
+
+from bot.engines.postprocessing import clean
+from bot.text import spans
+
+MAX_PLAIN_CHARACTERS = 1_500
 
 # Such as <think>, </Thought> and <seed:think>, or Mistral's [THINK].
 _REASONING_TAG = regex.compile(
@@ -11,6 +16,7 @@ _QUOTATION_MARK = regex.compile(r"\p{Quotation_Mark}")
 _APOSTROPHE = regex.compile(r"(?<=\w)['’](?=\w)")
 _LEADING_PUNCTUATION = regex.compile(r"\W*")
 _TRAILING_PUNCTUATION = regex.compile(r"\W*", regex.REVERSE)
+_MARKDOWN = regex.compile(r"\*\*|`|^#+ ", regex.MULTILINE)
 
 
 def without_reasoning(answer: str, source: str) -> str:
@@ -42,6 +48,18 @@ def without_added_quotes(answer: str, source: str) -> str:
     if _is_one_quotation(quoted) and _count_outer_marks(quoted) > _count_outer_marks(source):
         return quoted[1:-1]
     return answer
+
+
+def as_plain_text(answer: str) -> str:
+    """Returns the start of the answer, without Markdown, blank lines, links or mentions.
+
+    The model was shown no link, so any in its answer is invented, and Telegram would make it live.
+    """
+    text = answer.strip().encode(errors="replace").decode()  # JSON allows lone surrogates
+    if len(text) > MAX_PLAIN_CHARACTERS:
+        text = text[: MAX_PLAIN_CHARACTERS - 1] + "…"
+    text = spans.ADDRESS.sub("…", _MARKDOWN.sub("", clean(text, source="")))
+    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
 
 
 def _is_one_quotation(text: str) -> bool:
