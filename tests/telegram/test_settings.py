@@ -136,7 +136,7 @@ async def test_local_only_keeps_text_from_third_parties_even_after_forget(world)
     await person.translate("This sentence is confidential")
 
     asked = {n for n in ENGINES for r in world.engines[n].requests if "confidential" in r.texts[0]}
-    assert asked == {"libretranslate", "llm"}  # on loopback, so the operator's own
+    assert asked == {"libretranslate"}  # on loopback; the llm is too, but it takes a key
     privacy = (await person.ask("/privacy")).text
     assert "No third party" in privacy
     assert "operator can read and export" in privacy

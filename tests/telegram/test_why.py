@@ -17,7 +17,7 @@ async def test_reasons_come_first_and_figures_last(world):
     why = await ask_why(world, person, await person.translate(INVOICE))
 
     first_row = why.text.split("\n\n")[0]
-    assert first_row.index("engines agree") < first_row.index("↩") < first_row.index(" of 100")
+    assert first_row.index("engines agree") < first_row.index("↩") < first_row.index("% like")
     assert "checked itself" not in why.text
 
 
