@@ -4,10 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import aclosing, asynccontextmanager
 
+from bot import diagnosis
 from bot.accounts.access import Access, Permission
 from bot.accounts.chats import Chats
 from bot.accounts.fair_use import FairUse
 from bot.accounts.usage import Ledger
+from bot.accounts.usage_reporting import export_metrics, open_ledger
 from bot.checks.meaning.model import MeaningModel
 from bot.engines.answers import Status
 from bot.engines.pool import Pool, open_pool
@@ -76,6 +78,7 @@ class Service:
         settings: Settings,
         database: Database,
         engines: Pool,
+        ledger: Ledger,
         meaning_model: MeaningModel,
         access: Access,
         terminal: bool,
@@ -84,6 +87,7 @@ class Service:
         self.settings = settings
         self.database = database
         self.engines = engines
+        self.ledger = ledger
         self.meaning_model = meaning_model
         self.access = access
         self.chats = Chats(database, engines.names)
@@ -169,8 +173,14 @@ async def open_service(
     progress = DownloadProgress(show_bars=terminal)
     async with (
         open_database(settings.data_dir) as database,
-        open_pool(settings, Ledger(database), notify, progress) as engines,
+        # The warning is given only once, so a command must leave it for the bot to send.
+        open_ledger(database, warn=None if terminal else notify) as ledger,
+        open_pool(settings, ledger, notify, progress) as engines,
         aclosing(MeaningModel(settings, progress, notify, wait_for_downloads=terminal)) as meaning,
     ):
+        for engine in engines.names:
+            export_metrics(ledger, engine)
+        if not terminal:
+            diagnosis.log_problems(settings, engines)
         access = await Access.load(settings, database)
-        yield Service(settings, database, engines, meaning, access, terminal)
+        yield Service(settings, database, engines, ledger, meaning, access, terminal)

@@ -15,6 +15,7 @@ from pydantic import (
     HttpUrl,
     NonNegativeInt,
     PositiveFloat,
+    PrivateAttr,
     SecretStr,
     ValidationError,
     field_validator,
@@ -25,6 +26,7 @@ from bot.errors import StarlingError
 from bot.text import languages
 
 PREFIX = "STARLING_"
+MAX_LANGUAGES = 5  # as many as a group can choose
 
 SettingsModel = TypeVar("SettingsModel", bound=BaseModel)
 Item = TypeVar("Item")
@@ -72,6 +74,7 @@ class Settings(BaseModel, frozen=True):
     log_level: LogLevel = "info"
     # Every STARLING_ variable that is set, for `section` to read.
     variables: Annotated[Mapping[str, str], NoDecode] = Field(default_factory=dict, repr=False)
+    _section_variables: set[str] = PrivateAttr(default_factory=set)  # that `section` looked for
 
     @field_validator("languages")
     @classmethod
@@ -80,13 +83,23 @@ class Settings(BaseModel, frozen=True):
             tags = tuple(dict.fromkeys(map(languages.parse, names)))
         except StarlingError as error:
             raise ValueError(str(error)) from None
-        if len(tags) != 2:
-            raise ValueError("give two different languages, such as en,de")
+        if not 2 <= len(tags) <= MAX_LANGUAGES:
+            raise ValueError(f"give 2 to {MAX_LANGUAGES} different languages, such as en,de")
         return tags
 
     def section(self, model: type[SettingsModel], name: str) -> SettingsModel:
         """Returns one engine's or feature's settings, from `STARLING_<NAME>_<FIELD>`."""
+        self._section_variables.update(variable_name(name, field) for field in model.model_fields)
         return _parse(model, self.variables, prefix=variable_name(name, ""))
+
+    def known_variables(self) -> set[str]:
+        """Returns the names of the general variables, and of the sections that were read so far."""
+        fields = Settings.model_fields.keys() - {"variables"}
+        return {PREFIX + field.upper() for field in fields} | self._section_variables
+
+    def unread_variables(self) -> set[str]:
+        """Returns the names of the variables that are set, and that nothing has read so far."""
+        return set(map(str.upper, self.variables)) - self.known_variables()
 
 
 def variable_name(section: str, field: str) -> str:

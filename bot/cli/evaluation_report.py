@@ -97,7 +97,7 @@ def _remarks_on_scores(evaluation: Evaluation, comparison: Comparison) -> Iterat
         yield f"The scores are for the {comparison.phrases} phrases that no scored engine failed."
     unscored = [each.engine for each in evaluation.trials if each.engine not in comparison.scores]
     if unscored:
-        yield f"Too many failures to be scored: {', '.join(unscored)}."
+        yield f"Translated too few phrases to be scored: {', '.join(unscored)}."
     if evaluation.picks:
         yield f"Picks favour the engine that wrote them, and the sample has {evaluation.picks}."
     else:

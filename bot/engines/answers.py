@@ -38,3 +38,4 @@ class Status:
     third_party: bool  # whether text leaves the operator's own machines
     not_ready_reason: Note | None = None  # None if it is ready
     average_seconds: float | None = None  # to answer; None until it has answered
+    has_pair: bool = True  # also while the engine has not listed its languages

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from bot.accounts.usage import Ledger
+from bot.accounts.usage import Ledger, this_month
 from bot.engines.faults import Cause, Fault
 from bot.errors import StarlingError
 
@@ -23,10 +23,10 @@ class Budget:
 
     def __init__(self, engine: str, limit: int, ledger: Ledger) -> None:
         self._engine = engine
-        self._limit = limit
+        self.limit = limit
         self._ledger = ledger
         self._block_size = min(limit // BLOCKS_PER_BUDGET, MAX_BLOCK_CHARACTERS)
-        self._month = _this_month()
+        self._month = this_month()
         self._reserved = 0
         self._recheck_at = 0.0
         self._refused_last = False
@@ -35,14 +35,14 @@ class Budget:
     @property
     def is_spent(self) -> bool:
         """Whether the latest attempt to spend in this month was refused."""
-        return self._refused_last and self._month == _this_month()
+        return self._refused_last and self._month == this_month()
 
     async def spend(self, characters: int) -> None:
         """Counts the characters, or raises a Fault if too few are left.
 
         Call it before sending them, so that a crash never hides a cost.
         """
-        month = _this_month()
+        month = this_month()
         if month != self._month:
             self._month = month
             self._reserved = 0
@@ -71,13 +71,9 @@ class Budget:
         while self._reserved < characters and time.monotonic() >= self._recheck_at:
             wanted = max(characters, self._block_size)
             try:
-                granted = await self._ledger.reserve(self._engine, self._month, wanted, self._limit)
+                granted = await self._ledger.reserve(self._engine, self._month, wanted, self.limit)
             except StarlingError:
                 raise Fault(Cause.STORAGE) from None
             self._reserved += granted
             if granted < wanted:
                 self._recheck_at = time.monotonic() + RECHECK_SECONDS
-
-
-def _this_month() -> str:
-    return time.strftime("%Y-%m", time.gmtime())

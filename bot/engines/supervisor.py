@@ -26,6 +26,8 @@ from bot.records import Pair, Request
 MAX_WAITING = 2_000  # messages for one engine; further ones are refused at once
 SAMPLE_TEXT = "Good morning."
 SAMPLE_PAIR = Pair("en", "de")
+# Preparing for it makes an engine list its languages, and downloads no model.
+PAIR_WITHOUT_MODEL = Pair("en", "und")
 
 LATENCY = Histogram("starling_engine_seconds", "An engine's time to answer.", ["engine"])
 ERRORS = Counter("starling_engine_errors", "Messages that an engine failed.", ["engine", "cause"])
@@ -75,6 +77,8 @@ class Supervisor:
         self._deadline = limits.deadline or engine.deadline
         self._call_slots = asyncio.Semaphore(limits.concurrency or engine.concurrency)
         self._budget = _create_budget(engine, limits, ledger)
+        self._ledger = ledger
+        ledger.budgets[engine.name] = self._budget.limit if self._budget else None
         self._health = Health(self._alert_operator)
         self._notify = notify
         self._latency = LATENCY.labels(engine.name)
@@ -85,7 +89,14 @@ class Supervisor:
         return await self._answer(_Attempt(job, message, wait_for_downloads))
 
     async def check(self) -> Answer:
-        """Translates a sample, even during a cooldown."""
+        """Translates a sample, even during a cooldown.
+
+        If the operator has set languages, `status` then knows whether the engine has them.
+        """
+        if self.engine.resources.settings.languages:
+            # If this failure matters, the sample meets it again and reports it.
+            with suppress(Exception):
+                await self.engine.prepare(PAIR_WITHOUT_MODEL, wait_for_downloads=True)
         answer = await self._answer(self._sample_attempt())
         if answer.cause is Cause.UNSUPPORTED:
             # The first attempt has made the engine find out which pairs it has.
@@ -103,7 +114,8 @@ class Supervisor:
     def status(self, pair: Pair) -> Status:
         third_party = self.engine.third_party
         if not self.engine.supports(pair):
-            return Status(self._name, third_party, explain(Cause.UNSUPPORTED, self._name))
+            reason = explain(Cause.UNSUPPORTED, self._name)
+            return Status(self._name, third_party, reason, has_pair=False)
         cause = self._not_ready_cause(pair)
         detail = explain(cause, self._name) if cause else None
         return Status(self._name, third_party, detail, self._health.average_seconds)
@@ -211,16 +223,18 @@ class Supervisor:
             self._refuse_during_cooldown(attempt)  # one may have begun during the wait
             if self._budget:
                 await self._budget.spend(characters)
-            attempt.characters += characters
             attempt.last_call_at = time.monotonic()
             try:
                 results = await self.engine.translate(segments, attempt.job)
             except Fault as fault:
                 if fault.cause in _UNBILLED:
-                    attempt.characters -= characters
                     if self._budget:
                         self._budget.refund(characters)
+                    characters = 0
                 raise
+            finally:
+                attempt.characters += characters
+                self._ledger.record(self._name, characters)
         return [
             usable_hypotheses(hypotheses, segment)
             for hypotheses, segment in zip(results, segments, strict=True)

@@ -22,6 +22,7 @@ STATED = {
     "baidu": 1.0,
     # Measured with `starling evaluate`; docs/results.md has the figures.
     "t5": 0.1,
+    # Not measured beside another engine. It is rule-based, and all the others are neural.
     "apertium": 0.05,
 }
 # For any other engine, such as an `llm`, whose model may be anything.

@@ -26,6 +26,7 @@ from bot.telegram.handlers import (
     start,
     statistics,
     translating,
+    usage,
     why,
 )
 from bot.telegram.turn import Turn
@@ -82,6 +83,7 @@ COMMANDS = {
     "help": Command(help_command, Note("How it works")),
     "allow": Command(operators.allow_command, Note("Let a user or group in"), "operator"),
     "deny": Command(operators.deny_command, Note("Shut a user or group out"), "operator"),
+    "usage": Command(usage.command, Note("Characters sent and budget left"), "operator"),
     "corpora": Command(operators.corpora_command, Note("Every chat and its size"), "operator"),
 }
 

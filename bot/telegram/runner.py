@@ -113,7 +113,7 @@ def _warm_up(service: Service) -> None:
     detection.preload()
     service.meaning_model.start_loading()
     if service.settings.languages:
-        service.engines.warm_up(Pair(*service.settings.languages))
+        service.engines.warm_up(Pair(*service.settings.languages[:2]))
     gc.freeze()  # all that is loaded by now stays, so the collector need not walk it
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
 

@@ -79,7 +79,7 @@ async def test_most_messages_cost_no_write(database):
 async def test_a_new_month_starts_afresh(database, monkeypatch):
     allowance = Budget("deepl", 100, Ledger(database))
     assert await spendable(allowance) == 100
-    monkeypatch.setattr(budget, "_this_month", lambda: "2099-01")
+    monkeypatch.setattr(budget, "this_month", lambda: "2099-01")
     assert not allowance.is_spent
     assert await spendable(allowance) == 100
 

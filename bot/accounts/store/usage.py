@@ -1,4 +1,6 @@
-"""The SQL for the characters taken from the engines' monthly budgets."""
+"""The SQL for the characters sent to the engines, and taken from their monthly budgets."""
+
+from collections.abc import Mapping
 
 from bot.storage.database import Connection
 
@@ -11,7 +13,13 @@ def reserve(db: Connection, engine: str, month: str, wanted: int, limit: int) ->
     taken: int = row[0] if row else 0
     granted = max(0, min(wanted, limit - taken))
     if granted:
-        db.execute("REPLACE INTO usage VALUES (?, ?, ?)", (engine, month, taken + granted))
+        db.execute(
+            """
+            INSERT INTO usage (engine, month, characters) VALUES (?, ?, ?)
+            ON CONFLICT (engine, month) DO UPDATE SET characters = excluded.characters
+            """,
+            (engine, month, taken + granted),
+        )
     return granted
 
 
@@ -20,3 +28,37 @@ def release(db: Connection, engine: str, month: str, unused: int) -> None:
         "UPDATE usage SET characters = max(0, characters - ?) WHERE engine = ? AND month = ?",
         (unused, engine, month),
     )
+
+
+def sent(db: Connection, month: str) -> dict[tuple[str, str], int]:
+    """Returns the characters that were sent in the month, by engine and month."""
+    rows = db.execute("SELECT engine, sent FROM usage WHERE month = ?", (month,))
+    return {(engine, month): characters for engine, characters in rows}
+
+
+def add_sent(
+    db: Connection, counts: Mapping[tuple[str, str], int], month: str
+) -> dict[tuple[str, str], int]:
+    """Adds characters that were sent, by engine and month. Returns the totals for `month`."""
+    # What was sent without a reservation counts against a budget that is set later in the month.
+    db.executemany(
+        """
+        INSERT INTO usage (engine, month, characters, sent) VALUES (?, ?, ?, ?)
+        ON CONFLICT (engine, month) DO UPDATE
+        SET sent = sent + excluded.sent, characters = max(characters, sent + excluded.sent)
+        """,
+        [(*engine_and_month, count, count) for engine_and_month, count in counts.items()],
+    )
+    return sent(db, month)
+
+
+def claim_warning(db: Connection, engine: str, month: str, budget: int | None) -> bool:
+    """Notes that the operator is warned of this budget. Returns False if they were already."""
+    changed = db.execute(
+        """
+        UPDATE usage SET warned_of_budget = :budget
+        WHERE engine = :engine AND month = :month AND warned_of_budget IS NOT :budget
+        """,
+        {"engine": engine, "month": month, "budget": budget},
+    )
+    return changed.rowcount > 0
