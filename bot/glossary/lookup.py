@@ -1,6 +1,7 @@
 """Chooses the glossary's terms that apply to a message."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import islice
 
 from bot.glossary import index_keys, matching, store
@@ -30,6 +31,7 @@ def occurring(db: Connection, chat: int, pair: Pair, text: str) -> tuple[Term, .
     return tuple(islice(matching.terms_in(terms, text, pair.source), MAX_TERMS_IN_MESSAGE))
 
 
+@lru_cache
 def _applies(stored: Pair, wanted: Pair) -> bool:
     """Whether a term holds for a pair: in any variety of its source, but only its own target."""
     return base(stored.source) == base(wanted.source) and stored.target == variety(wanted.target)
