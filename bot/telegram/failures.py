@@ -1,30 +1,34 @@
-"""Logs the failures that no user can be told of, and waits out those of the disk."""
+"""Logs the failures that no user can be told of."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
 
-from telegram.error import Forbidden, TelegramError
+from telegram.error import TelegramError
 
 from bot.errors import StarlingError, StorageError
 
 log = logging.getLogger(__name__)
 
-STORAGE_RETRY_SECONDS = 2
+# Telegram's own words come first. What it quotes from the request follows a colon or a quotation
+# mark, and a token starts with a digit.
+_TELEGRAMS_OWN_WORDS = re.compile(r"(?:forbidden: )?[a-z_' ,-]{0,120}")
 
-P = ParamSpec("P")
-T = TypeVar("T")
+
+def cause_of(error: TelegramError) -> str:
+    """Returns Telegram's description of the error, up to where it may quote the request."""
+    own_words = _TELEGRAMS_OWN_WORDS.match(error.message.lower())
+    return (own_words[0].strip() if own_words else "") or type(error).__name__
 
 
 def log_failure(error: BaseException) -> None:
     """Logs the error at the level that it deserves, without any text that a user wrote."""
-    if isinstance(error, Forbidden):
-        log.debug("The bot was blocked, or removed from a group.")
-    elif isinstance(error, StorageError):
+    if isinstance(error, StorageError):
         log.error("%s", error)
-    elif isinstance(error, TelegramError | StarlingError):
+    elif isinstance(error, TelegramError):
+        log.warning("A reply was not delivered: %s.", cause_of(error))
+    elif isinstance(error, StarlingError):
         log.warning("A reply was not delivered: %s.", type(error).__name__)
     else:
         log.error("A fault in Starling:", exc_info=error)
@@ -37,18 +41,3 @@ def log_and_suppress() -> Iterator[None]:
         yield
     except Exception as error:
         log_failure(error)
-
-
-async def retry_on_storage_error(
-    attempt: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs
-) -> T:
-    """Calls `attempt` again and again, until the disk has room and the database is unlocked."""
-    logged = False
-    while True:
-        try:
-            return await attempt(*args, **kwargs)
-        except StorageError as error:
-            if not logged:
-                log.error("%s Starling waits and keeps trying.", error)
-                logged = True
-            await asyncio.sleep(STORAGE_RETRY_SECONDS)

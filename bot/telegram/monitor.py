@@ -12,6 +12,7 @@ from bot.errors import StarlingError
 from bot.settings import Port
 from bot.telegram.delivery.pacing import Pacer
 from bot.telegram.inbox.queue import Inbox
+from bot.telegram.storage_faults import StorageFaults
 from bot.telegram.web_server import start_server
 
 log = logging.getLogger(__name__)
@@ -27,16 +28,23 @@ class Monitor(BaseModel):
 
 
 @asynccontextmanager
-async def serve_monitor(monitor: Monitor, inbox: Inbox, pacer: Pacer) -> AsyncIterator[None]:
+async def serve_monitor(
+    monitor: Monitor, inbox: Inbox, pacer: Pacer, storage_faults: StorageFaults
+) -> AsyncIterator[None]:
     """Answers /health and /metrics while the block runs."""
 
     async def health(_: web.Request) -> web.Response:
-        checks = {
-            "telegram": pacer.telegram_is_reachable,
-            "database": inbox.can_store,
-            "queue": not inbox.is_full,
-        }
-        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+        causes = {}
+        if pacer.outage:
+            causes["telegram"] = pacer.outage
+        if storage_faults.current:
+            causes["database"] = str(storage_faults.current)
+        if inbox.is_full:
+            causes["queue"] = f"{inbox.unfinished} updates are waiting."
+        checks = {name: name not in causes for name in ("telegram", "database", "queue")}
+        if causes:
+            return web.json_response({**checks, "causes": causes}, status=503)
+        return web.json_response(checks)
 
     async def metrics(_: web.Request) -> web.Response:
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -1,6 +1,6 @@
 """Checks what a turn's sender may do: use the bot, act as an admin, or translate another's text."""
 
-from telegram import ChatMemberAdministrator, ChatMemberOwner
+from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner
 from telegram.error import BadRequest, Forbidden
 
 from bot.errors import StarlingError
@@ -9,7 +9,7 @@ from bot.telegram.delivery.markup import code
 from bot.telegram.turn import Turn
 
 
-async def check_length(turn: Turn, *, explain: bool) -> bool:
+async def admit(turn: Turn, *, explain: bool) -> bool:
     """Returns whether the sender may use the bot here, and if so gives the turn its stored chat.
 
     With `explain`, a sender who may not is told how to get in.
@@ -58,10 +58,19 @@ async def _admin_membership(
     turn: Turn, group: int
 ) -> ChatMemberAdministrator | ChatMemberOwner | None:
     try:
-        member = await turn.app.bot.get_chat_member(group, turn.sender)
+        member = await _membership(turn, group)
     except (BadRequest, Forbidden):
         return None
     return member if isinstance(member, ChatMemberAdministrator | ChatMemberOwner) else None
+
+
+async def _membership(turn: Turn, group: int) -> ChatMember | None:
+    """Returns the sender's membership of the group. It may be None if they are no admin."""
+    try:
+        return await turn.app.bot.get_chat_member(group, turn.sender)
+    except (BadRequest, Forbidden):  # Telegram guarantees an answer only to a bot that is an admin
+        admins = await turn.app.bot.get_chat_administrators(group)
+        return next((admin for admin in admins if admin.user.id == turn.sender), None)
 
 
 async def _explain_refusal(turn: Turn) -> None:

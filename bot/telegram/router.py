@@ -2,9 +2,10 @@
 
 import inspect
 import re
+from contextlib import suppress
 
-from telegram import CallbackQuery, InlineQuery, Message, Update
-from telegram.error import ChatMigrated, Forbidden
+from telegram import CallbackQuery, ChatMemberRestricted, InlineQuery, Message, Update
+from telegram.error import ChatMigrated, Forbidden, TelegramError
 
 from bot.errors import ExpiredError, StarlingError, StorageError
 from bot.notes import Note
@@ -28,32 +29,52 @@ class Router:
         self._app = app
 
     async def handle(self, update: RawUpdate, resumed: bool) -> None:
-        """Acts on the update. Raises only `StorageError`, after which it is safe to call again."""
-        try:
+        """Acts on the update, and tells its sender if that fails."""
+        with log_and_suppress():
             parsed = Update.de_json(update, self._app.bot)
             if turn := Turn.from_update(self._app, parsed):
                 turn.resumed = resumed
                 await _route_and_show_errors(turn, parsed)
-        except StorageError:
-            raise
-        except Exception as error:
-            log_failure(error)
 
     async def refuse(self, update: RawUpdate, reason: Note) -> None:
         """Tells the update's sender that it will not be handled, if they may use the bot."""
         with log_and_suppress():
             turn = Turn.from_update(self._app, Update.de_json(update, self._app.bot))
-            if turn and turn.message:
-                permission = await turn.service.access.permission(turn.chat_id, turn.sender)
-                if permission.allowed:
-                    await turn.show_error(reason)
+            if turn and await _may_be_told(turn):
+                await turn.show_error(reason)
+
+    async def announce_delay(self, updates: list[RawUpdate], cause: Note) -> None:
+        """Tells each chat once that its updates wait for a fault of the storage to be mended."""
+        for update in updates:
+            with log_and_suppress():
+                turn = Turn.from_update(self._app, Update.de_json(update, self._app.bot))
+                if turn and await _may_be_told(turn) and _is_fault_news(turn):
+                    promise = Note("I will answer when the bot's operator has fixed that.")
+                    self._app.background.start(turn.say(cause, promise))
+
+
+async def _may_be_told(turn: Turn) -> bool:
+    """Whether the update has a chat to answer in, and its sender is not known to be shut out."""
+    if not turn.message:
+        return False
+    try:
+        permission = await turn.service.access.permission(turn.chat_id, turn.sender)
+    except StorageError:
+        return True
+    return permission.allowed
+
+
+def _is_fault_news(turn: Turn) -> bool:
+    return turn.app.storage_faults.is_news_to(turn.chat_id)
 
 
 async def _route_and_show_errors(turn: Turn, update: Update) -> None:
     try:
-        await _route(turn, update)
-    except (StorageError, Forbidden):  # the first is retried; after the second nobody can be told
-        raise
+        await turn.app.storage_faults.retry(_route, turn, update)
+    except StorageError as error:
+        # A group's every message would fail alike.
+        if turn.tap or (turn.message and (not turn.in_group or _is_fault_news(turn))):
+            await turn.show_error(error.note)
     except StarlingError as error:
         if turn.message or turn.tap:
             await turn.show_error(error.note)
@@ -61,8 +82,9 @@ async def _route_and_show_errors(turn: Turn, update: Update) -> None:
         await groups.move_to_supergroup(turn.app, turn.chat_id, migration.new_chat_id)
     except Exception as error:
         log_failure(error)
-        if turn.message:
-            await turn.show_error(Note("Something went wrong. Please try again."))
+        if turn.message and not isinstance(error, Forbidden):
+            with suppress(TelegramError):  # if the chat takes no messages, that was just logged
+                await turn.show_error(Note("Something went wrong. Please try again."))
     await turn.acknowledge()
 
 
@@ -72,10 +94,13 @@ async def _route(turn: Turn, update: Update) -> None:
     elif update.callback_query:
         await _route_tap(turn, update.callback_query)
     elif update.my_chat_member:
+        membership = update.my_chat_member.new_chat_member
+        is_muted = isinstance(membership, ChatMemberRestricted) and not membership.can_send_messages
+        turn.destination.set_writable(not is_muted)
         await groups.on_membership_change(turn, update.my_chat_member)
     elif update.inline_query:
         await _route_inline_query(turn, update.inline_query)
-    elif update.chosen_inline_result and await permissions.check_length(turn, explain=False):
+    elif update.chosen_inline_result and await permissions.admit(turn, explain=False):
         await inline.save_pick(turn, update.chosen_inline_result.result_id)
 
 
@@ -89,11 +114,11 @@ async def _route_message(turn: Turn, message: Message) -> None:
         arguments = (command["arguments"] or "").strip()
         is_for_this_bot = (command["bot"] or "").lower() in ("", turn.app.bot.username.lower())
         # Editing a command doesn't run it again, but the text after /tr is translated again.
-        if is_for_this_bot and (name == "tr" or not message.edit_date):
+        if is_for_this_bot and (name == "tr" or not turn.edited):
             await _route_command(turn, name, arguments)
     else:
         explain = not turn.in_group or turn.app.throttle.allow("access refused", turn.chat_id)
-        if await permissions.check_length(turn, explain=explain):
+        if await permissions.admit(turn, explain=explain):
             await messages.receive(turn, message)
 
 
@@ -119,7 +144,7 @@ async def _route_command(turn: Turn, name: str, arguments: str) -> None:
     if command and command.audience == "operator" and turn.is_operator:
         # There is no access check, since /allow must work in a group that isn't allowed yet.
         await command.handler(turn, arguments)
-    elif await permissions.check_length(turn, explain=True):
+    elif await permissions.admit(turn, explain=True):
         if not command:
             raise StarlingError("I don't know that command. See /help.")
         if command.audience == "operator":
@@ -130,7 +155,7 @@ async def _route_command(turn: Turn, name: str, arguments: str) -> None:
 async def _route_tap(turn: Turn, tap: CallbackQuery) -> None:
     action, *values = (tap.data or "").split(":")
     # A group's admin needs no access of their own to fetch its export. The handler checks them.
-    if action != "export" and not await permissions.check_length(turn, explain=True):
+    if action != "export" and not await permissions.admit(turn, explain=True):
         return
     try:
         handler = BUTTONS[action]
@@ -143,7 +168,7 @@ async def _route_tap(turn: Turn, tap: CallbackQuery) -> None:
 
 
 async def _route_inline_query(turn: Turn, query: InlineQuery) -> None:
-    if await permissions.check_length(turn, explain=False):
+    if await permissions.admit(turn, explain=False):
         inline.start_answer(turn, query)
     else:
         await inline.refuse(turn, query, Note("This bot is private."))

@@ -20,13 +20,14 @@ from bot.telegram.app import App
 from bot.telegram.client import open_bot
 from bot.telegram.delivery import files
 from bot.telegram.delivery.pacing import Pacer
-from bot.telegram.failures import log_and_suppress
 from bot.telegram.handlers import operators
 from bot.telegram.inbox.polling import poll
 from bot.telegram.inbox.queue import Inbox
 from bot.telegram.inbox.webhook import Webhook, serve_webhook
 from bot.telegram.monitor import Monitor, serve_monitor
 from bot.telegram.router import Router
+from bot.telegram.storage_faults import StorageFaults
+from bot.telegram.store import account
 from bot.telegram.store.prompts import PromptStore
 from bot.telegram.store.replies import ReplyStore
 from bot.telegram.store.updates import UpdateStore
@@ -58,16 +59,28 @@ async def _serve(settings: Settings) -> None:
         log.warning("%s", note)
         app.background.start(operators.notify(app, note))
 
+    def report_storage_fault(note: Note) -> None:
+        # A nearly full disk fails large writes and takes small ones, so its fault comes and goes.
+        if app.throttle.allow("storage fault", str(note)):
+            notify_operators(note)
+
+    faults = StorageFaults(report_storage_fault)
     webhook = settings.section(Webhook, "webhook")
     monitor = settings.section(Monitor, "monitor")
     pacer = Pacer(settings.send_rate)
     async with open_service(settings, notify_operators, terminal=False) as service:
         with _lock_data_folder(settings):
             async with open_bot(settings, pacer) as bot:
-                updates = UpdateStore(service.database)
-                app = App(service, bot, ReplyStore(service.database), PromptStore(service.database))
-                inbox = Inbox(updates, Router(app))
-                async with serve_monitor(monitor, inbox, pacer), _running(app, inbox, updates):
+                database = service.database
+                if await account.switch_to(database, bot.id):
+                    log.warning("The token is another bot's. The last one's buttons have expired.")
+                updates = UpdateStore(database)
+                app = App(service, bot, ReplyStore(database), PromptStore(database), faults)
+                inbox = Inbox(updates, Router(app), faults)
+                async with (
+                    serve_monitor(monitor, inbox, pacer, faults),
+                    _running(app, inbox, updates),
+                ):
                     if webhook.url:
                         await serve_webhook(bot, inbox, webhook)
                     else:
@@ -127,9 +140,11 @@ def _announce(app: App) -> None:
 
 async def _clean_up_regularly(app: App, updates: UpdateStore) -> None:
     while True:
-        with log_and_suppress():
+        try:
             await app.service.clean_up()
             await app.prompts.delete_expired()
             await app.replies.delete_expired()
             await updates.delete_expired()
+        except Exception as error:
+            app.report_failure(error)
         await asyncio.sleep(CLEAN_UP_EVERY_SECONDS)

@@ -1,16 +1,17 @@
 """Runs tasks that nobody awaits, and ends them when the bot stops."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from bot.telegram.failures import log_failure
 
 
 class Tasks:
-    """A set of running tasks. Unlike in `asyncio.TaskGroup`, one that fails is only logged."""
+    """A set of running tasks. Unlike in `asyncio.TaskGroup`, one that fails ends no other."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_error: Callable[[BaseException], None] = log_failure) -> None:
+        self._on_error = on_error
         self._running: set[asyncio.Task[None]] = set()
 
     def __len__(self) -> int:
@@ -34,4 +35,4 @@ class Tasks:
     def _on_done(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log_failure(error)
+            self._on_error(error)

@@ -3,6 +3,7 @@
 The library's default is httpx, whose connection pool slows down as requests pile up.
 """
 
+from http import HTTPStatus
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -11,10 +12,13 @@ import yarl
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
+from bot.telegram import responses
+
 MAX_CONNECTIONS = 256
 CONNECT_TIMEOUT_SECONDS = 10
 CALL_TIMEOUT_SECONDS = 20
 FILE_TIMEOUT_SECONDS = 300
+MAX_RESPONSE_BYTES = 32_000_000  # more than a file of 20 MB, or a hundred of the longest updates
 
 
 def open_session(url: str) -> aiohttp.ClientSession:
@@ -66,12 +70,27 @@ class Transport(BaseRequest):
         body = _encode(request_data) if request_data else None
         try:
             async with self._session.request(method, url, data=body, timeout=timeout) as response:
-                return response.status, await response.read()
+                content = await _read(response)
         # aiohttp's errors are not passed on, because they quote the URL, which holds the token.
         except TimeoutError:
             raise TimedOut from None
         except aiohttp.ClientError as error:
             raise NetworkError(type(error).__name__) from None
+        if request_data:
+            _, _, api_method = url.rpartition("/")
+            responses.validate(api_method, response.status, content)
+        elif response.status != HTTPStatus.OK:
+            raise NetworkError("the server gave no file")
+        return response.status, content
+
+
+async def _read(response: aiohttp.ClientResponse) -> bytes:
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if len(content) > MAX_RESPONSE_BYTES:
+            raise NetworkError("the response is too long")
+    return bytes(content)
 
 
 def _encode(data: RequestData) -> aiohttp.FormData | aiohttp.Payload:

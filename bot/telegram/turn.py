@@ -15,7 +15,7 @@ from bot.telegram.app import App
 from bot.telegram.delivery import buttons, splitting
 from bot.telegram.delivery.buttons import Button, Keyboard
 from bot.telegram.delivery.markup import Paragraph, truncate
-from bot.telegram.delivery.sending import Destination
+from bot.telegram.delivery.sending import Address, Destination
 from bot.text import languages
 
 MAX_POPUP_LENGTH = 190  # Telegram's limit is 200
@@ -35,6 +35,8 @@ class Turn:
     tap: CallbackQuery | None = None
     opted_out: bool = False  # the sender has sent /optout in this group
     resumed: bool = False  # after a restart, so it may be half done
+    edited: bool = False  # the update is an edit; a new message may have an `edit_date` too
+    charged: bool = False  # to the sender's fair use, which a retry must not repeat
     acknowledged: bool = False  # the tap has been answered
 
     @classmethod
@@ -51,14 +53,17 @@ class Turn:
 
         message = update.effective_message
         tap = update.callback_query
+        edited = update.edited_message is not None
         if message and message.sender_chat and not tap:
             # All who write as a group or a channel share one placeholder for their user.
             sender = message.sender_chat
-            return cls(app, chat, chat_id, sender.id, sender.title or "", message=message)
+            title = sender.title or ""
+            return cls(app, chat, chat_id, sender.id, title, message=message, edited=edited)
         if person.is_bot:
             return None
         name = person.first_name
-        return cls(app, chat, chat_id, person.id, name, person.language_code, message, tap)
+        language = person.language_code
+        return cls(app, chat, chat_id, person.id, name, language, message, tap, edited=edited)
 
     @property
     def service(self) -> Service:
@@ -86,11 +91,13 @@ class Turn:
     @property
     def destination(self) -> Destination:
         """Where the answer goes."""
-        topic = None
+        address = Address(self.chat_id)
+        if self.message and (topic := self.message.direct_messages_topic):
+            address = Address(self.chat_id, direct_messages_topic=topic.topic_id)
         # A chain of replies has a thread id too, but Telegram accepts only a topic's.
-        if self.message and self.message.is_topic_message:
-            topic = self.message.message_thread_id
-        return Destination(self.app.bot, self.chat_id, topic, silent=self.in_group)
+        elif self.message and self.message.is_topic_message:
+            address = Address(self.chat_id, topic=self.message.message_thread_id)
+        return Destination(self.app.bot, address, self.app.unwritable, silent=self.in_group)
 
     @property
     def replied_to(self) -> Message | None:

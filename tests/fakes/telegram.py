@@ -24,6 +24,8 @@ TOKEN = "123456:SECRET-token_of-the-bot"
 BOT = {"id": 123456, "is_bot": True, "first_name": "Starling", "username": "starling_bot"}
 JSON_FIELDS = {"reply_markup", "reply_parameters", "results", "commands", "scope", "button"}
 NUMBER_FIELDS = {"chat_id", "message_id", "message_thread_id", "offset", "timeout", "user_id"}
+NUMBER_FIELDS |= {"direct_messages_topic_id"}
+MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
 
 
 class File(NamedTuple):
@@ -72,6 +74,8 @@ class FakeTelegram:
     """Serves the Bot API on loopback, and records what the bot does with it."""
 
     def __init__(self, flood_limits=False):
+        self.token = TOKEN
+        self.account = BOT
         self.flood_control = FloodControl() if flood_limits else None
         self.sent = defaultdict(list)  # by chat
         self.calls = []  # (method, fields)
@@ -79,9 +83,14 @@ class FakeTelegram:
         self.invalid_requests = []  # (method, error) of those that no bot should make
         self.admins = set()  # (group, user)
         self.anonymous = set()  # the admins who are anonymous
+        self.hides_members = set()  # the groups that refuse getChatMember, as the bot is no admin
+        self.direct_messages = set()  # the chats that hold a channel's direct messages
         self.files = {}
+        self.serves_files = True  # a self-hosted server doesn't
+        self.local_folder = None  # where a self-hosted server with --local keeps files
         self.reads_groups = True  # privacy mode is off
         self.refuse = lambda method, fields: None  # may raise Refusal
+        self.proxy = None  # an async function of (method, fields) that may return its own response
         self.on_message = lambda sent: None  # called when a message is sent or edited
         self.updates = deque()  # those that the bot has not confirmed
         self.ids = itertools.count(1)
@@ -93,7 +102,7 @@ class FakeTelegram:
     async def __aenter__(self):
         app = web.Application(client_max_size=50_000_000)
         app.router.add_post("/bot{token}/{method}", self._handle_request)
-        app.router.add_get(f"/file/bot{TOKEN}/{{name}}", self._download)
+        app.router.add_get("/file/bot{token}/{name}", self._download)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
@@ -105,7 +114,7 @@ class FakeTelegram:
 
     def environment(self):
         """Returns the settings that point a bot at this server."""
-        return {"STARLING_TOKEN": TOKEN, "STARLING_TELEGRAM_URL": self.url}
+        return {"STARLING_TOKEN": self.token, "STARLING_TELEGRAM_URL": self.url}
 
     def update(self, **event):
         """Returns a new update, without delivering it."""
@@ -149,15 +158,22 @@ class FakeTelegram:
     def as_json(self, sent):
         """Returns one of the bot's messages as the Bot API describes it."""
         kind = "private" if sent.chat > 0 else "supergroup"
-        message = {"message_id": sent.id, "date": int(time.time()), "from": BOT, "text": sent.text}
+        message = {"message_id": sent.id, "date": int(time.time()), "text": sent.text}
+        message["from"] = self.account
         message["chat"] = {"id": sent.chat, "type": kind}
         if topic := sent.fields.get("message_thread_id"):
             message |= {"message_thread_id": topic, "is_topic_message": True}
+        if topic := sent.fields.get("direct_messages_topic_id"):
+            message["direct_messages_topic"] = {"topic_id": topic}
         if quoted := self._messages.get((sent.chat, sent.quoted)):
             message["reply_to_message"] = quoted
         return message
 
     async def _download(self, request):
+        if self.proxy and (response := await self.proxy("download", {})) is not None:
+            return response
+        if not self.serves_files or request.match_info["token"] != self.token:
+            return web.json_response(Refusal("Not Found", 404).body, status=404)
         return web.Response(body=self.files[request.match_info["name"]])
 
     async def _handle_request(self, request):
@@ -166,7 +182,9 @@ class FakeTelegram:
         for name in fields.keys() & (JSON_FIELDS | NUMBER_FIELDS):
             fields[name] = json.loads(fields[name])
         try:
-            if request.match_info["token"] != TOKEN:
+            if self.proxy and (response := await self.proxy(method, fields)) is not None:
+                return response
+            if request.match_info["token"] != self.token:
                 raise Refusal("Unauthorized", 401)
             self.refuse(method, fields)
             if self.flood_control and method.startswith(("send", "edit")):
@@ -185,8 +203,10 @@ class FakeTelegram:
         try:
             return await getattr(self, f"_{method}", self._accept)(fields)
         except Refusal as refusal:
-            # A bot can't know that a message is gone, or that an edit changes nothing.
-            if not re.search("not modified|not found", refusal.body["description"]):
+            # A bot can't know that a message is gone, or that an edit changes nothing, and so on.
+            if not re.search(
+                "not modified|not found|too big|ADMIN_REQUIRED", refusal.body["description"]
+            ):
                 self.invalid_requests.append((method, refusal.body))
             raise
 
@@ -194,7 +214,7 @@ class FakeTelegram:
         return True
 
     async def _getMe(self, fields):
-        return BOT | {"can_read_all_group_messages": self.reads_groups}
+        return self.account | {"can_read_all_group_messages": self.reads_groups}
 
     async def _getUpdates(self, fields):
         while self.updates and self.updates[0]["update_id"] < fields.get("offset", 0):
@@ -207,15 +227,29 @@ class FakeTelegram:
         return list(itertools.islice(self.updates, 100))
 
     async def _getChatMember(self, fields):
-        user = {"id": fields["user_id"], "is_bot": False, "first_name": "Member"}
-        anonymous = fields["user_id"] in self.anonymous
-        if (fields["chat_id"], fields["user_id"]) in self.admins:
+        if fields["chat_id"] in self.hides_members:
+            raise Refusal("Bad Request: CHAT_ADMIN_REQUIRED")
+        return self._membership(fields["chat_id"], fields["user_id"])
+
+    async def _getChatAdministrators(self, fields):
+        return [self._membership(*admin) for admin in self.admins if admin[0] == fields["chat_id"]]
+
+    def _membership(self, group, user_id):
+        user = {"id": user_id, "is_bot": False, "first_name": "Member"}
+        anonymous = user_id in self.anonymous
+        if (group, user_id) in self.admins:
             return {"status": "creator", "user": user, "is_anonymous": anonymous}
         return {"status": "member", "user": user}
 
     async def _getFile(self, fields):
         name = fields["file_id"]
-        return {"file_id": name, "file_unique_id": name, "file_path": name}
+        path = name
+        if self.local_folder:
+            path = self.local_folder / name
+            path.write_bytes(self.files[name])
+        elif len(self.files.get(name, b"")) > MAX_DOWNLOAD_BYTES:
+            raise Refusal("Bad Request: file is too big")
+        return {"file_id": name, "file_unique_id": name, "file_path": str(path)}
 
     async def _setMyCommands(self, fields):
         for entry in fields["commands"]:
@@ -243,6 +277,8 @@ class FakeTelegram:
     _sendPhoto = _sendDocument
 
     def _add_to_chat(self, sent):
+        if sent.chat in self.direct_messages and "direct_messages_topic_id" not in sent.fields:
+            raise Refusal("Bad Request: channel direct messages topic must be specified")
         self.sent[sent.chat].append(sent)
         self.on_message(sent)
         return self.as_json(sent)

@@ -98,10 +98,10 @@ async def test_a_debug_log_holds_no_token_key_or_text_when_everything_fails(laun
 
     def refuse(method, fields):
         if method == "sendMessage":
-            raise Refusal(f"Internal Server Error: {TOKEN} {fields}", 500)
+            raise Refusal(f"Bad Request: can't parse entities: {TOKEN} {fields}")
 
     world.telegram.refuse = refuse
     world.person().write(INVOICE)
-    await world.bot.wait_for_log("not delivered")
+    await world.bot.wait_for_log("not delivered: can't parse entities.")
 
     assert not any(s in world.bot.log for s in (TOKEN.split(":")[1], KEY, "invoice", "Rechnung"))

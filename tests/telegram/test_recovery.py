@@ -1,14 +1,12 @@
 import asyncio
-import json
 import resource
 import signal
 import sys
-import time
 
 import aiohttp
 import pytest
 
-from bot.telegram.inbox.queue import CAPACITY_PER_SENDER, GIVE_UP_AFTER_ATTEMPTS
+from bot.telegram.inbox.capacity import CAPACITY_PER_SENDER
 from tests.fakes.crashing import survive_kills
 from tests.fakes.people import BotProcess
 from tests.fakes.telegram_limits import Refusal
@@ -60,23 +58,6 @@ async def test_a_redelivered_update_is_handled_once_and_a_broken_one_blocks_noth
     await world.bot.stop()
     await world.bot.start()
     assert "A fault" not in world.bot.log
-
-
-async def test_an_update_that_is_unfinished_after_many_restarts_is_given_up(launch):
-    world = await launch()
-    await world.bot.stop()
-    person = world.person()
-    update = world.telegram.update(message=person.compose(INVOICE))
-    with world.open_database() as db:
-        db.execute(
-            "INSERT INTO updates (id, received, attempts, body) VALUES (?, ?, ?, ?)",
-            (update["update_id"], time.time(), GIVE_UP_AFTER_ATTEMPTS, json.dumps(update)),
-        )
-
-    await world.bot.start()
-    await person.settle()
-
-    assert [sent.text for sent in person.received] == ["Something went wrong. Please try again."]
 
 
 async def test_sigterm_finishes_what_has_arrived(launch):

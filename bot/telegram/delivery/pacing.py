@@ -5,16 +5,24 @@ import logging
 import time
 from collections.abc import Callable, Coroutine, Iterator
 from datetime import timedelta
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 from telegram.ext import BaseRateLimiter
+
+from bot.telegram.failures import cause_of
 
 log = logging.getLogger(__name__)
 
 ApiCall = Callable[..., Coroutine[Any, Any, Any]]
 
-MAX_ATTEMPTS = 4  # of a call that fails although Telegram answers others
+# Of a call that fails although Telegram answers others. There must be a limit, since each attempt
+# may have delivered the message.
+MAX_ATTEMPTS = 12
+MAX_WRITES_PER_CHAT = 4  # at once, so that one chat's hung calls can't take every connection
+MAX_FLOOD_WAIT_SECONDS = 600  # after which Telegram is asked again
 FIRST_PAUSE_SECONDS = 0.25
 MAX_PAUSE_SECONDS = 5
 SHORTEST_SLEEP_SECONDS = 0.001  # the event loop can't time a shorter one
@@ -42,9 +50,10 @@ class Pacer(BaseRateLimiter[None]):
     """
 
     def __init__(self, messages_per_second: float) -> None:
-        self.telegram_is_reachable = True
+        self.outage: str | None = None  # its cause, while Telegram doesn't answer
         self._interval = 1 / messages_per_second
         self._next_slot = 0.0
+        self._writes_by_chat = WeakValueDictionary[object, asyncio.Semaphore]()
 
     async def initialize(self) -> None:
         """Does nothing, as there is nothing to open."""
@@ -62,36 +71,48 @@ class Pacer(BaseRateLimiter[None]):
         rate_limit_args: None,
     ) -> Any:
         """Makes the call when its time has come, and retries it for as long as an outage lasts."""
+        call = partial(callback, *args, **kwargs)
         if endpoint in _NEVER_RETRIED:
-            return await callback(*args, **kwargs)
+            return await call()
+        if not endpoint.startswith(("send", "edit")):
+            return await self._retry(call, callback, paced=False)
+        chat = data.get("chat_id")
+        async with self._writes_by_chat.setdefault(chat, asyncio.Semaphore(MAX_WRITES_PER_CHAT)):
+            return await self._retry(call, callback, paced=True)
+
+    def start_outage(self, error: TelegramError) -> None:
+        """Records that Telegram doesn't answer, and logs it the first time."""
+        if not self.outage:
+            log.warning("Telegram does not answer (%s). Starling keeps trying.", cause_of(error))
+        self.outage = cause_of(error)
+
+    def end_outage(self) -> None:
+        if self.outage:
+            log.info("Telegram answers again.")
+        self.outage = None
+
+    async def _retry(self, call: ApiCall, call_any_method: ApiCall, *, paced: bool) -> Any:
         failed_attempts = 0
         pauses = retry_pauses()
         while True:
-            if endpoint.startswith(("send", "edit")):
+            if paced:
                 await self._wait_for_slot()
             try:
-                result = await callback(*args, **kwargs)
+                result = await call()
             except RetryAfter as flood_wait:
-                await asyncio.sleep(in_seconds(flood_wait.retry_after))
+                asked_for = in_seconds(flood_wait.retry_after)
+                await asyncio.sleep(min(asked_for, MAX_FLOOD_WAIT_SECONDS))
             except BadRequest:  # a subclass of NetworkError, but no retry can mend it
                 raise
             except NetworkError:
-                if await self._ping(callback):
+                if await self._ping(call_any_method):
                     failed_attempts += 1
                 if failed_attempts == MAX_ATTEMPTS:
                     raise
                 await asyncio.sleep(next(pauses))
             else:
-                self.set_reachable(True)
+                self.end_outage()
                 return result
-
-    def set_reachable(self, reachable: bool) -> None:
-        """Records whether Telegram answers, and logs the start and the end of an outage."""
-        if reachable and not self.telegram_is_reachable:
-            log.info("Telegram answers again.")
-        elif self.telegram_is_reachable and not reachable:
-            log.warning("Telegram does not answer. Starling keeps trying.")
-        self.telegram_is_reachable = reachable
 
     async def _wait_for_slot(self) -> None:
         now = time.monotonic()
@@ -104,7 +125,7 @@ class Pacer(BaseRateLimiter[None]):
         """Returns whether Telegram answers its simplest call."""
         try:
             await call("getMe", {})
-        except TelegramError:
-            self.set_reachable(False)
+        except TelegramError as error:
+            self.start_outage(error)
             return False
         return True

@@ -2,13 +2,12 @@
 
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
-from bot.errors import ExpiredError
+from bot.errors import ExpiredError, StorageError
 from bot.records import Offer
 from bot.telegram.delivery import rendering, splitting
 from bot.telegram.delivery.rendering import ReplyContent, View
-from bot.telegram.failures import retry_on_storage_error
 from bot.telegram.store.replies import Reply
 from bot.telegram.turn import Turn
 
@@ -38,6 +37,22 @@ async def locked(turn: Turn, offer: Offer) -> AsyncIterator[ReplyContent]:
             reply.offers = []
         offers = [await turn.service.offers.get(turn.chat, shown) for shown in reply.offers]
         yield ReplyContent(reply, offers or [offer])
+
+
+@asynccontextmanager
+async def placeholder_if_unwritable(turn: Turn, reply: Reply) -> AsyncIterator[None]:
+    """Where the bot could not write last time, starts the reply with a placeholder.
+
+    If Telegram refuses that too, its error is raised before the block has paid any engine.
+    """
+    if not turn.destination.is_writable:
+        reply.parts = [await turn.destination.send("⏳", reply_to=reply.message)]
+    try:
+        yield
+    except Exception:
+        for placeholder in reply.parts:
+            await turn.destination.delete(placeholder)
+        raise
 
 
 async def send_with_picks(turn: Turn, content: ReplyContent) -> None:
@@ -78,6 +93,7 @@ async def send_view(turn: Turn, reply: Reply, view: View, *, resend_deleted: boo
     reply.parts = parts
 
     # If the error were raised, the whole update would be retried and the reply sent twice.
-    await retry_on_storage_error(turn.app.replies.save, turn.chat, reply)
+    with suppress(StorageError):
+        await turn.app.storage_faults.retry(turn.app.replies.save, turn.chat, reply)
     for message in surplus:
         await destination.delete(message)

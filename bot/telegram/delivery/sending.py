@@ -4,13 +4,14 @@ Texts go out as plain JSON, with `do_api_request`. Building and parsing python-t
 objects for them would add a large share to the CPU time of every translation.
 """
 
+from collections.abc import MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from telegram import Bot, ForceReply
-from telegram.error import BadRequest
+from telegram.error import BadRequest, Forbidden
 
 from bot.telegram.delivery.buttons import Keyboard
 
@@ -18,28 +19,53 @@ from bot.telegram.delivery.buttons import Keyboard
 _GONE = ("not found", "can't be edited", "message_id_invalid")
 
 
+class Address(NamedTuple):
+    """A Telegram chat, and a part of it if it has parts."""
+
+    chat_id: int
+    topic: int | None = None  # in a forum
+    direct_messages_topic: int | None = None  # one user's conversation with a channel
+
+
 @dataclass(frozen=True, slots=True)
 class Destination:
-    """The Telegram chat that the bot writes to, and the topic if the chat is a forum."""
+    """Where the bot writes to."""
 
     bot: Bot
-    chat_id: int
-    topic: int | None
+    address: Address
+    unwritable: MutableMapping[Address, bool]  # shared by all destinations
     silent: bool  # messages arrive without a notification
+
+    @property
+    def is_writable(self) -> bool:
+        """False if the bot was muted here, or Telegram refused its latest message."""
+        return self.address not in self.unwritable
+
+    def set_writable(self, writable: bool) -> None:
+        if writable:
+            self.unwritable.pop(self.address, None)
+        else:
+            self.unwritable[self.address] = True
 
     async def send(
         self, html: str, keyboard: Keyboard | ForceReply = (), reply_to: int | None = None
     ) -> int:
         """Sends a message, and returns its id."""
         parameters = self._text_parameters(html, keyboard)
-        parameters["message_thread_id"] = self.topic
+        parameters["message_thread_id"] = self.address.topic
+        parameters["direct_messages_topic_id"] = self.address.direct_messages_topic
         parameters["disable_notification"] = self.silent
         if reply_to:
             parameters["reply_parameters"] = {
                 "message_id": reply_to,
                 "allow_sending_without_reply": True,
             }
-        message = await self.bot.do_api_request("sendMessage", parameters)
+        try:
+            message = await self.bot.do_api_request("sendMessage", parameters)
+        except (BadRequest, Forbidden):
+            self.set_writable(False)
+            raise
+        self.set_writable(True)
         return int(message["message_id"])
 
     async def edit(self, message: int, html: str, keyboard: Keyboard = ()) -> bool:
@@ -58,27 +84,32 @@ class Destination:
 
     async def delete(self, message: int) -> None:
         with suppress(BadRequest):  # it is gone already, or too old for a bot to delete
-            await self.bot.delete_message(self.chat_id, message)
+            await self.bot.delete_message(self.address.chat_id, message)
 
     async def send_picture(self, picture: bytes, caption: str) -> None:
         await self.bot.send_photo(
-            self.chat_id,
+            self.address.chat_id,
             picture,
             caption,
-            message_thread_id=self.topic,
+            message_thread_id=self.address.topic,
+            direct_messages_topic_id=self.address.direct_messages_topic,
             disable_notification=self.silent,
         )
 
     async def send_file(self, path: Path) -> None:
         with path.open("rb") as file:
             await self.bot.send_document(
-                self.chat_id, file, filename=path.name, message_thread_id=self.topic
+                self.address.chat_id,
+                file,
+                filename=path.name,
+                message_thread_id=self.address.topic,
+                direct_messages_topic_id=self.address.direct_messages_topic,
             )
 
     def _text_parameters(self, html: str, keyboard: Keyboard | ForceReply) -> dict[str, Any]:
         """Returns the parameters that sending and editing a text have in common."""
         parameters: dict[str, Any] = {
-            "chat_id": self.chat_id,
+            "chat_id": self.address.chat_id,
             "text": html,
             "parse_mode": "HTML",
             "link_preview_options": {"is_disabled": True},

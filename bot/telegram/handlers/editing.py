@@ -43,7 +43,7 @@ async def cancel_command(turn: Turn, _: str) -> None:
 
 async def save_if_wording(turn: Turn, message: Message) -> bool:
     """Saves the message as a pick if it answers its sender's prompt. Returns whether it does."""
-    if message.edit_date:
+    if turn.edited:
         return await _save_if_corrected_wording(turn, message)
     prompt = await _prompt_answered_by(turn, message)
     if not prompt:

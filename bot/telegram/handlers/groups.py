@@ -98,7 +98,7 @@ async def _greet_after_delay(turn: Turn) -> None:
     if not turn.app.throttle.allow("greeting", turn.chat_id):
         return
     explain = turn.app.throttle.allow("access refused", turn.chat_id)
-    if await permissions.check_length(turn, explain=explain):
+    if await permissions.admit(turn, explain=explain):
         await introduce(turn)
 
 

@@ -1,5 +1,6 @@
 """The operator's commands /allow, /deny and /corpora, and the notices that operators are sent."""
 
+import asyncio
 import re
 
 from bot.errors import StarlingError
@@ -48,9 +49,12 @@ def require_operator_in_private(turn: Turn) -> None:
 
 async def notify(app: App, note: Note) -> None:
     """Sends a warning to every operator, in English."""
-    for operator in list(app.service.access.operators):
+
+    async def send(operator: int) -> None:
         with log_and_suppress():  # a bot can't write to someone who has never opened it
             await app.bot.send_message(operator, f"⚠️ {note}")
+
+    await asyncio.gather(*map(send, app.service.access.operators))
 
 
 def _ids_meant(turn: Turn, arguments: str) -> list[int]:

@@ -6,6 +6,7 @@ from telegram import Message
 
 from bot.errors import FairUseError, StarlingError
 from bot.notes import Note
+from bot.records import Request
 from bot.service import Translation
 from bot.telegram.delivery import formatting, rendering, replies
 from bot.telegram.delivery.rendering import ReplyContent, View
@@ -24,11 +25,10 @@ async def translate(
 
     `command` is the id of the /tr message that asked for it, and `target` the language it named.
     """
-    is_edit = bool(turn.message and turn.message.edit_date)
     earlier = None
-    if is_edit or turn.resumed:
+    if turn.edited or turn.resumed:
         earlier = await turn.app.replies.get(turn.chat, message.id)
-    if earlier and is_edit and not command:
+    if earlier and turn.edited and not command:
         target = earlier.target
         command = earlier.command
     if earlier and earlier.command != command:
@@ -36,14 +36,14 @@ async def translate(
 
     # Telegram reports even a reaction as an edit. That must neither repeat a reply, nor bring in
     # a message that was never meant for translation or has been erased.
-    if is_edit and not earlier:
+    if turn.edited and not earlier:
         return
     reply = _new_reply(turn, message, text, target, command)
     if earlier and earlier.digest == reply.digest:
         return
 
     quiet = turn.in_group and not command
-    translations = await _ask_engines(turn, message, text, target, quiet)
+    translations = await _ask_engines(turn, reply, message, text, quiet)
     if translations is None:
         return
     async with turn.app.reply_lock(turn.chat, message.id):
@@ -51,7 +51,7 @@ async def translate(
             await turn.service.offers.withdraw(turn.chat, message.id)  # the old buttons expire
             # A tap may have changed the earlier reply while the engines worked.
             current = await turn.app.replies.get(turn.chat, message.id) or earlier
-            reply.parts = current.parts
+            reply.parts += current.parts
         await _send_reply(turn, reply, translations, quiet=quiet or not text)
 
 
@@ -62,9 +62,7 @@ async def flip(turn: Turn, offer_id: str) -> None:
         raise StarlingError("Only the message's sender can change its direction.")
     await turn.acknowledge()
     request = directions.flipped(offer.request, turn.chat.preferences.languages)
-    [translation] = await turn.service.translate(
-        turn.chat, [request], user=turn.user, sender=turn.sender
-    )
+    [translation] = await _translate_charging_once(turn, [request])
     if not translation.rows:
         await turn.say(_failure_text(turn, translation))
         return
@@ -94,7 +92,7 @@ def _new_reply(
 
 
 async def _ask_engines(
-    turn: Turn, message: Message, text: str, target: str | None, quiet: bool
+    turn: Turn, reply: Reply, message: Message, text: str, quiet: bool
 ) -> list[Translation] | None:
     """Returns a translation for each target language, or an empty list if there are no words.
 
@@ -104,20 +102,28 @@ async def _ask_engines(
     verbatim = formatting.verbatim_parts(message, text)
     if not any(character.isalpha() for character in without_protected(text, verbatim)):
         return []
-    if target:
+    if reply.target:
         await languages.store_default(turn)
         chat_languages = languages.current(turn)
     else:
         chat_languages = await languages.get_or_ask(turn, quiet=quiet)
     if not chat_languages:
         return None
-    requests = directions.requests_for(text, chat_languages, target=target, verbatim=verbatim)
+    requests = directions.requests_for(text, chat_languages, target=reply.target, verbatim=verbatim)
     try:
-        return await turn.service.translate(turn.chat, requests, user=turn.user, sender=turn.sender)
+        async with replies.placeholder_if_unwritable(turn, reply):
+            return await _translate_charging_once(turn, requests)
     except FairUseError:
         if quiet and not turn.app.throttle.allow("fair use", turn.chat.id, turn.sender):
             return None
         raise
+
+
+async def _translate_charging_once(turn: Turn, requests: Sequence[Request]) -> list[Translation]:
+    """Translates, and charges fair use unless this is a retry, which the engines' cache answers."""
+    sender = None if turn.charged else turn.sender
+    turn.charged = True
+    return await turn.service.translate(turn.chat, requests, user=turn.user, sender=sender)
 
 
 async def _send_reply(

@@ -15,14 +15,16 @@ class Ordering(NamedTuple):
 
     joins: list[str]  # the sequences in which it becomes the latest update
     waits_for: list[str]  # the sequences whose latest update must finish before it starts
-    sender: str  # whose limit on waiting updates it counts against
+    # The names of the two limits on waiting updates that it counts against.
+    sender: str
+    chat: str
 
 
 def ordering_of(update: RawUpdate) -> Ordering:
     try:
         return _read_ordering(update)
     except AttributeError:  # a field has the wrong type, which the router will log
-        return Ordering(joins=[], waits_for=[], sender="unknown")
+        return Ordering(joins=[], waits_for=[], sender="unknown sender", chat="unknown chat")
 
 
 def _read_ordering(update: RawUpdate) -> Ordering:
@@ -32,17 +34,17 @@ def _read_ordering(update: RawUpdate) -> Ordering:
     user = sender.get("id")
     if "inline_query" in update:
         queries = f"inline queries by {user}"
-        return Ordering(joins=[queries], waits_for=[queries], sender=queries)
+        return Ordering([queries], [queries], sender=queries, chat=f"inline queries in {user}")
 
     message = event.get("message") or event
     chat = message.get("chat", {}).get("id", user)
     messages = f"messages in {chat}"
     taps = f"taps in {chat}"
     if "callback_query" not in update:
-        return Ordering([messages], waits_for=[messages, taps], sender=f"{messages} by {user}")
+        return Ordering([messages], [messages, taps], sender=f"{messages} by {user}", chat=messages)
 
     waits_for = [f"{taps} on {message.get('message_id')}"]
     if event.get("data", "").startswith("forget:"):
         # An erasure must also catch the messages that are still being translated.
         waits_for.append(messages)
-    return Ordering([*waits_for, taps], waits_for, sender=f"{taps} by {user}")
+    return Ordering([*waits_for, taps], waits_for, sender=f"{taps} by {user}", chat=taps)

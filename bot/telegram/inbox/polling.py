@@ -7,10 +7,11 @@ from contextlib import suppress
 from telegram import Bot
 from telegram.error import Conflict, EndPointNotFound, RetryAfter, TelegramError
 
+from bot.errors import StorageError
 from bot.telegram.client import TokenRefusedError
 from bot.telegram.delivery.pacing import MAX_PAUSE_SECONDS, Pacer, retry_pauses
-from bot.telegram.failures import retry_on_storage_error
 from bot.telegram.inbox.queue import UPDATE_TYPES, Inbox
+from bot.telegram.storage_faults import RETRY_PAUSE_SECONDS
 from bot.telegram.store.updates import RawUpdate
 
 log = logging.getLogger(__name__)
@@ -29,11 +30,15 @@ async def poll(bot: Bot, inbox: Inbox, pacer: Pacer) -> None:
         while inbox.is_full:
             await asyncio.sleep(FULL_INBOX_PAUSE_SECONDS)
         updates = await _fetch(bot, pacer, offset)
-        if updates:
-            await retry_on_storage_error(inbox.accept, updates)
-            offset = updates[-1]["update_id"] + 1
-        else:
+        if not updates:
             offset = None  # an old one could hide updates, as ids start anew after an idle week
+            continue
+        try:
+            await inbox.accept(updates)
+        except StorageError:  # they stay with Telegram, and are fetched again
+            await asyncio.sleep(RETRY_PAUSE_SECONDS)
+        else:
+            offset = updates[-1]["update_id"] + 1
 
 
 async def _fetch(bot: Bot, pacer: Pacer, offset: int | None) -> list[RawUpdate]:
@@ -52,9 +57,11 @@ async def _fetch(bot: Bot, pacer: Pacer, offset: int | None) -> list[RawUpdate]:
         except Conflict:
             log.error("Another program is using this bot's token. Stop one of the two.")
             await asyncio.sleep(MAX_PAUSE_SECONDS)
+        except RetryAfter:
+            await asyncio.sleep(next(pauses))
         except TelegramError as error:
-            pacer.set_reachable(isinstance(error, RetryAfter))
+            pacer.start_outage(error)
             await asyncio.sleep(next(pauses))
         else:
-            pacer.set_reachable(True)
+            pacer.end_outage()
             return updates

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
-from collections import Counter
-from contextlib import nullcontext
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Protocol
 
 from bot.errors import StorageError
 from bot.notes import Note
-from bot.telegram.failures import retry_on_storage_error
+from bot.telegram.inbox import crashes
+from bot.telegram.inbox.capacity import Capacity
 from bot.telegram.inbox.ordering import Ordering, ordering_of
-from bot.telegram.store.updates import RawUpdate, UpdateStore
+from bot.telegram.storage_faults import StorageFaults
+from bot.telegram.store.updates import RawUpdate, UnfinishedUpdate, UpdateStore
 from bot.telegram.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -26,13 +29,6 @@ UPDATE_TYPES = [
     "my_chat_member",
 ]
 
-CAPACITY = 5_000
-CAPACITY_PER_SENDER = 200
-# An update that is still unfinished after restarts may be what crashes the process. Such updates
-# are tried one at a time, so that the harmless ones get through, and are given up in the end.
-ISOLATE_AFTER_ATTEMPTS = 2
-GIVE_UP_AFTER_ATTEMPTS = 6
-
 
 class UpdateHandler(Protocol):
     """What the inbox passes its updates to."""
@@ -43,19 +39,22 @@ class UpdateHandler(Protocol):
     async def refuse(self, update: RawUpdate, reason: Note) -> None:
         """Tells the update's sender that it will not be handled."""
 
+    async def announce_delay(self, updates: list[RawUpdate], cause: Note) -> None:
+        """Tells the updates' senders that they must wait, since nothing can be stored."""
+
 
 class Inbox:
     """The updates that have arrived and are not finished. Each has a task of its own."""
 
-    def __init__(self, store: UpdateStore, handler: UpdateHandler) -> None:
-        self.can_store = True  # false while new updates can't be written to the database
+    def __init__(self, store: UpdateStore, handler: UpdateHandler, faults: StorageFaults) -> None:
         self._store = store
         self._handler = handler
+        self._faults = faults
         self._tasks = Tasks()
+        self._capacity = Capacity()
         self._latest_in_sequence: dict[str, asyncio.Task[None]] = {}
-        self._unfinished_by_sender = Counter[str]()
-        self._warned_senders: set[str] = set()
-        self._isolation = asyncio.Lock()
+        self._running_alone = asyncio.Lock()
+        self._finished_but_stored: set[int] = set()  # the ids of updates whose content is to go
 
     @property
     def unfinished(self) -> int:
@@ -63,83 +62,101 @@ class Inbox:
 
     @property
     def is_full(self) -> bool:
-        return self.unfinished >= CAPACITY
+        return self._capacity.is_full
 
     async def resume(self) -> None:
         """Queues the updates that the last run left unfinished."""
-        for update, attempts in await self._store.unfinished():
-            self._enqueue(update, attempts)
+        unfinished = await self._store.unfinished()
+        crashes.count_crash(unfinished)
+        with suppress(StorageError):  # the updates report it when they run
+            await self._store.save_crashes(unfinished)
+        delays = crashes.start_delays(unfinished)
+        for stored in unfinished:
+            start_time = time.monotonic() + delays[stored.id]
+            self._enqueue(stored.update, partial(self._resume, stored, start_time))
 
     async def accept(self, updates: list[RawUpdate]) -> None:
         """Stores and queues the updates. Once this returns, they may be confirmed to Telegram."""
         try:
-            new_updates = await self._store.add(updates)
-        except StorageError:
-            self.can_store = False
+            new_updates = await self._faults.retry(self._store.add, updates)
+        except StorageError as error:
+            self._tasks.start(self._handler.announce_delay(updates, error.note))
             raise
-        self.can_store = True
         for update in new_updates:
-            self._enqueue(update, attempts=None)
+            self._enqueue(update, partial(self._handle, update, resumed=False))
 
     async def stop(self, grace_seconds: float) -> None:
         """Gives the updates that long to finish. The rest stay stored for the next start."""
         await self._tasks.stop(grace_seconds)
+        with suppress(StorageError):
+            await self._store.finish(self._finished_but_stored)
+            await self._store.mark_all_stopped()
 
-    def _enqueue(self, update: RawUpdate, attempts: int | None) -> None:
-        """Starts the update's task. `attempts` is None unless the update is being resumed."""
+    def _enqueue(self, update: RawUpdate, work: Callable[[], Awaitable[None]]) -> None:
+        """Starts a task that does the work when it is the update's turn."""
         ordering = ordering_of(update)
-        if self._unfinished_by_sender[ordering.sender] >= CAPACITY_PER_SENDER:
-            self._skip(update, ordering.sender)
+        if not self._capacity.has_room_for(ordering):
+            self._skip(update, ordering)
             return
         latest = self._latest_in_sequence
         earlier = [latest[sequence] for sequence in ordering.waits_for if sequence in latest]
-        task = self._tasks.start(self._process(update, attempts, earlier))
+        task = self._tasks.start(_run_after(earlier, work))
         for sequence in ordering.joins:
             latest[sequence] = task
-        self._unfinished_by_sender[ordering.sender] += 1
+        self._capacity.add(ordering)
         task.add_done_callback(partial(self._dequeue, ordering))
 
     def _dequeue(self, ordering: Ordering, task: asyncio.Task[None]) -> None:
         for sequence in ordering.joins:
             if self._latest_in_sequence.get(sequence) is task:
                 del self._latest_in_sequence[sequence]
-        self._unfinished_by_sender[ordering.sender] -= 1
-        if not self._unfinished_by_sender[ordering.sender]:
-            del self._unfinished_by_sender[ordering.sender]
-            self._warned_senders.discard(ordering.sender)
+        self._capacity.remove(ordering)
 
-    def _skip(self, update: RawUpdate, sender: str) -> None:
-        """Drops an update from a sender who is over their limit, and tells them the first time."""
-        if sender in self._warned_senders:
-            self._tasks.start(self._finish(update))
-            return
-        self._warned_senders.add(sender)
-        reason = Note("Too many messages at once: I skipped some from here on. Send them later.")
-        self._tasks.start(self._refuse(update, reason))
-
-    async def _process(
-        self, update: RawUpdate, attempts: int | None, earlier: list[asyncio.Task[None]]
-    ) -> None:
-        if earlier:
-            await asyncio.wait(earlier)
-            earlier.clear()  # otherwise each task would keep all those before it in memory
-        if attempts is None:
-            await self._handle(update, resumed=False)
-        elif attempts < GIVE_UP_AFTER_ATTEMPTS:
-            async with self._isolation if attempts >= ISOLATE_AFTER_ATTEMPTS else nullcontext():
-                await retry_on_storage_error(self._store.count_attempt, update["update_id"])
-                await self._handle(update, resumed=True)
+    def _skip(self, update: RawUpdate, ordering: Ordering) -> None:
+        """Drops an update whose sender or chat is over its limit, and says so the first time."""
+        if self._capacity.should_warn(ordering):
+            note = Note("Too many messages at once: I skipped some from here on. Send them later.")
+            self._tasks.start(self._refuse(update, note))
         else:
-            log.error("Gave up update %d after %d restarts.", update["update_id"], attempts)
-            await self._refuse(update, Note("Something went wrong. Please try again."))
+            self._tasks.start(self._finish(update))
+
+    async def _resume(self, stored: UnfinishedUpdate, start_time: float) -> None:
+        if stored.crashes >= crashes.GIVE_UP_AFTER_CRASHES:
+            log.error("Gave up update %d, which crashes the process.", stored.id)
+            await self._refuse(stored.update, Note("Something went wrong. Please try again."))
+            return
+        await asyncio.sleep(start_time - time.monotonic())
+        alone = stored.crashes >= crashes.RUN_ALONE_AFTER_CRASHES
+        async with self._running_alone if alone else nullcontext():
+            with suppress(StorageError):
+                await self._store.mark_started(stored.id)
+            await self._handle(stored.update, resumed=True)
 
     async def _handle(self, update: RawUpdate, resumed: bool) -> None:
-        await retry_on_storage_error(self._handler.handle, update, resumed)
+        started = time.monotonic()
+        await self._handler.handle(update, resumed)
         await self._finish(update)
+        self._faults.clear(working_since=started)
 
     async def _refuse(self, update: RawUpdate, reason: Note) -> None:
         await self._finish(update)  # first, since even refusing it may crash the process
         await self._handler.refuse(update, reason)
 
     async def _finish(self, update: RawUpdate) -> None:
-        await retry_on_storage_error(self._store.finish, update["update_id"])
+        """Deletes the update's content. If that fails, it is deleted with the next update's."""
+        update_ids = {update["update_id"], *self._finished_but_stored}
+        try:
+            await self._faults.retry(self._store.finish, update_ids)
+        except StorageError:
+            self._finished_but_stored |= update_ids
+        else:
+            self._finished_but_stored -= update_ids
+
+
+async def _run_after(
+    earlier: list[asyncio.Task[None]], work: Callable[[], Awaitable[None]]
+) -> None:
+    if earlier:
+        await asyncio.wait(earlier)
+        earlier.clear()  # otherwise each task would keep all those before it in memory
+    await work()

@@ -1,10 +1,10 @@
 """Receives the updates that Telegram posts to the operator's URL."""
 
 import asyncio
-import logging
 import secrets
 from functools import partial
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from pydantic import BaseModel, Field
@@ -14,9 +14,8 @@ from telegram.error import TelegramError
 from bot.errors import StarlingError, StorageError
 from bot.settings import Port, Url
 from bot.telegram.inbox.queue import UPDATE_TYPES, Inbox
+from bot.telegram.responses import IdentifiedUpdate
 from bot.telegram.web_server import start_server
-
-log = logging.getLogger(__name__)
 
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
@@ -35,9 +34,18 @@ class Webhook(BaseModel):
 async def serve_webhook(bot: Bot, inbox: Inbox, webhook: Webhook) -> None:
     """Registers the webhook, and passes its updates to the inbox until it is cancelled."""
     route = web.post("/{path:.*}", partial(_receive, inbox, webhook.secret))
-    server = await start_server(
-        [route], webhook.host, webhook.port, port_setting="STARLING_WEBHOOK_PORT"
-    )
+    try:
+        server = await start_server(
+            [route], webhook.host, webhook.port, port_setting="STARLING_WEBHOOK_PORT"
+        )
+    except StarlingError:
+        if urlsplit(bot.base_url).port != webhook.port:
+            raise
+        raise StarlingError(  # a self-hosted server has the same default port as the webhook
+            "The Bot API server at STARLING_TELEGRAM_URL uses port {port}. "
+            "Set STARLING_WEBHOOK_PORT to another.",
+            port=str(webhook.port),
+        ) from None
     try:
         await bot.set_webhook(
             str(webhook.url), secret_token=webhook.secret, allowed_updates=UPDATE_TYPES
@@ -58,14 +66,13 @@ async def _receive(inbox: Inbox, secret: str, request: web.Request) -> web.Respo
         raise web.HTTPForbidden
     try:
         update = await request.json()
-        update["update_id"] = int(update["update_id"])
-    except (ValueError, TypeError, KeyError):
+        IdentifiedUpdate.model_validate(update)
+    except (ValueError, RecursionError):
         raise web.HTTPBadRequest from None
     if inbox.is_full:
         raise web.HTTPServiceUnavailable
     try:
         await inbox.accept([update])
-    except StorageError as error:
-        log.error("%s Telegram will deliver the update again.", error)
+    except StorageError:
         raise web.HTTPServiceUnavailable from None
     return web.Response()

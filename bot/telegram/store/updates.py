@@ -3,7 +3,8 @@
 import json
 import time
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from bot.storage.database import Connection, Database
 
@@ -15,11 +16,14 @@ IDS_KEPT_SECONDS = 2 * 24 * 3600
 EXPIRY_BATCH = 500
 
 
-class UnfinishedUpdate(NamedTuple):
+@dataclass
+class UnfinishedUpdate:
     """An update that was stored, but not finished before the bot stopped."""
 
+    id: int
     update: RawUpdate
-    attempts: int  # the number of restarts after which it was tried
+    crashes: int  # the deaths of the process that count against it
+    started: float  # when the last run resumed it, or 0 if that run didn't or was stopped cleanly
 
 
 class UpdateStore:
@@ -38,18 +42,34 @@ class UpdateStore:
 
     async def unfinished(self) -> list[UnfinishedUpdate]:
         """Returns the unfinished updates in the order of their arrival."""
-        query = "SELECT body, attempts FROM updates WHERE body IS NOT NULL ORDER BY arrival"
+        query = """
+            SELECT id, body, crashes, started FROM updates WHERE body IS NOT NULL ORDER BY arrival
+        """
         rows = await self._database.read(lambda db: db.execute(query).fetchall())
-        return [UnfinishedUpdate(json.loads(body), attempts) for body, attempts in rows]
+        return [
+            UnfinishedUpdate(update_id, json.loads(body), crashes, started)
+            for update_id, body, crashes, started in rows
+        ]
 
-    async def count_attempt(self, update_id: int) -> None:
-        change = "UPDATE updates SET attempts = attempts + 1 WHERE id = ?"
-        await self._database.write(lambda db: db.execute(change, (update_id,)).rowcount)
+    async def save_crashes(self, updates: Iterable[UnfinishedUpdate]) -> None:
+        """Stores each update's count of crashes, and that it is not running."""
+        change = "UPDATE updates SET crashes = ?, started = 0 WHERE id = ?"
+        values = [(update.crashes, update.id) for update in updates]
+        await self._database.write(lambda db: db.executemany(change, values).rowcount)
 
-    async def finish(self, update_id: int) -> None:
-        """Deletes the update's content, and keeps its id."""
-        change = "UPDATE updates SET body = NULL WHERE id = ?"
-        await self._database.write(lambda db: db.execute(change, (update_id,)).rowcount)
+    async def mark_started(self, update_id: int) -> None:
+        change = "UPDATE updates SET started = ? WHERE id = ?"
+        await self._database.write(lambda db: db.execute(change, (time.time(), update_id)).rowcount)
+
+    async def mark_all_stopped(self) -> None:
+        change = "UPDATE updates SET started = 0 WHERE body IS NOT NULL"
+        await self._database.write(lambda db: db.execute(change).rowcount)
+
+    async def finish(self, update_ids: Iterable[int]) -> None:
+        """Deletes the updates' content, and keeps their ids."""
+        change = "UPDATE updates SET body = NULL, crashes = 0, started = 0 WHERE id = ?"
+        values = [(update_id,) for update_id in update_ids]
+        await self._database.write(lambda db: db.executemany(change, values).rowcount)
 
     async def delete_expired(self) -> None:
         while await self._database.write(_delete_expired_batch):
