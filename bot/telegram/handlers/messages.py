@@ -19,7 +19,7 @@ async def receive(turn: Turn, message: Message) -> None:
         return
     if turn.opted_out:
         return
-    if message.edit_date:
+    if turn.edited:
         if not voice.recording_in(message):
             await translating.translate(turn, message, await _text_of(turn, message))
     elif not turn.in_group and importing.has_importable_file(message):
