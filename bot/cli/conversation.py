@@ -18,7 +18,8 @@ Type a sentence to translate it, then a row's number to use that row.
 /edit TEXT    save your own wording      /undo        take back the last pick
 /why          explain the order          /flip        the other direction
 /lang en fr   choose languages           /formality   formal, informal or off
-/engines      list; off, on or pin one   /quit        leave (or Ctrl-D)"""
+/engines      list; off, on or pin one   /quit        leave (or Ctrl-D)
+/differences  ask a language model how the rows differ in meaning and tone"""
 
 
 async def converse(service: Service, chat_name: str) -> None:
@@ -50,6 +51,7 @@ class Conversation:
             "/edit": self.save_wording,
             "/undo": self.undo,
             "/why": self.why,
+            "/differences": self.explain_differences,
             "/flip": self.flip,
             "/lang": self.set_languages,
             "/formality": self.set_formality,
@@ -101,7 +103,15 @@ class Conversation:
             text += f"\n↩ is the row translated back into {name(pair.source)}."
         else:
             text += f"\nNo engine could translate these back into {name(pair.source)}."
+        if self._service.explanations.can_explain_differences(self._chat, offer):
+            text += "\n/differences asks a language model how the rows differ."
         return text
+
+    async def explain_differences(self, _: str) -> str:
+        opinion = await self._service.explanations.explain_differences(
+            self._chat, self._latest_offer, language="en"
+        )
+        return display.printable(f"{opinion.caveat}\n{opinion.text}")
 
     async def flip(self, _: str) -> str:
         return await self._translate(

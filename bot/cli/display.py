@@ -20,7 +20,12 @@ def ranked_list(pair: Pair, rows: Sequence[Row], details: Sequence[Iterable[str]
             under += details[place - 1]
         lines.append(f"{place}. {row.credit}")
         lines += [f"   {line}" for line in under]
-    return _CONTROL_CHARACTERS.sub("", "\n".join(lines))
+    return printable("\n".join(lines))
+
+
+def printable(text: str) -> str:
+    """Returns the text without control characters, other than line breaks and tabs."""
+    return _CONTROL_CHARACTERS.sub("", text)
 
 
 def failures(translation: Translation) -> str:

@@ -1,9 +1,10 @@
 """Asks several engines at once. Identical requests are sent once, and answers are cached."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from bot.accounts.usage import Ledger
@@ -12,6 +13,7 @@ from bot.engines.answers import Answer, Job, Status
 from bot.engines.base import Resources
 from bot.engines.cache import AnswerCache, CacheKey, cache_key
 from bot.engines.fetching import Fetcher
+from bot.engines.hosted.llm import Llm
 from bot.engines.http_client import HttpClient
 from bot.engines.supervisor import MaskedLines, Supervisor
 from bot.errors import StarlingError
@@ -36,6 +38,11 @@ class Pool:
     def __init__(self, supervisors: Iterable[Supervisor], fetcher: Fetcher) -> None:
         self._supervisors = {supervisor.engine.name: supervisor for supervisor in supervisors}
         self.names = tuple(self._supervisors)
+        self.language_models = {
+            name: supervisor.engine
+            for name, supervisor in self._supervisors.items()
+            if isinstance(supervisor.engine, Llm)
+        }
         self._fetcher = fetcher
         self._cache = AnswerCache()
         self._pending: dict[CacheKey, _PendingAnswer] = {}
@@ -51,6 +58,15 @@ class Pool:
         """
         message = MaskedLines(job.request)
         return {name: self._ask_one(name, job, message, wait_for_downloads) for name in names}
+
+    async def explain_differences(
+        self, name: str, job: Job, translations: Sequence[str], language: str
+    ) -> Answer:
+        """Asks one of `language_models` how the job's translations differ. Nothing is cached."""
+        model = self.language_models[name]
+        characters = len(job.request.text) + sum(map(len, translations))
+        call = partial(model.explain_differences, job.request, translations, language)
+        return await self._supervisors[name].answer_with(call, job, characters)
 
     def allowed(self, preferences: Preferences) -> list[str]:
         """Returns the engines that a chat with these preferences may send its text to."""

@@ -8,9 +8,9 @@ from bot.engines.base import Hypotheses
 from bot.engines.faults import Cause, Fault
 from bot.engines.masking import HTML_ENTITY
 
-# No translation is longer than this allowance plus so many bytes for each source character.
+# No translation is longer than this allowance plus a multiple of its source, in bytes.
 ALLOWANCE_BYTES = 2_000
-MAX_BYTES_PER_CHARACTER = 20
+MAX_GROWTH = 7
 MAX_LINES = 50  # a segment has one, but a language model may add a note
 
 _DIRECTION_MARK = regex.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -41,6 +41,6 @@ def clean(translation: str, source: str) -> str:
 
 def _has_plausible_size(translation: str, source: str) -> bool:
     # Encoding also raises on a lone surrogate, which JSON allows but nothing else accepts.
-    if len(translation.encode()) >= ALLOWANCE_BYTES + MAX_BYTES_PER_CHARACTER * len(source):
+    if len(translation.encode()) >= ALLOWANCE_BYTES + MAX_GROWTH * len(source.encode()):
         return False
     return len(translation.splitlines()) <= MAX_LINES

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
+from bot.engines.base import Engine, Hypotheses
 from bot.engines.masking import MARKER, Masked
 from bot.records import Pair
 from bot.text import languages, spans, words
@@ -80,6 +81,36 @@ def split_to_fit(
         gaps.append(gap)
         gaps += [separator] * (len(parts) - 1)
     return SegmentedText(tuple(segments), tuple(gaps), lines.ending)
+
+
+def in_batches(segments: Sequence[str], engine: Engine) -> Iterator[list[str]]:
+    """Yields the segments in order, as many at a time as fit into one call."""
+    batch: list[str] = []
+    batch_size = 0
+    for segment in segments:
+        size = engine.size(segment)
+        is_full = len(batch) == engine.max_segments or batch_size + size > engine.max_size
+        if batch and is_full:
+            yield batch
+            batch = []
+            batch_size = 0
+        batch.append(segment)
+        batch_size += size
+    yield batch
+
+
+def join_hypotheses(
+    results: Sequence[Hypotheses], text: SegmentedText, masked: Masked
+) -> tuple[str, ...]:
+    """Returns the message's distinct hypotheses, given those of its segments.
+
+    The nth is made of each segment's nth hypothesis, or of its last if it has fewer.
+    """
+    joined = []
+    for rank in range(max(map(len, results))):
+        translations = [hypotheses[min(rank, len(hypotheses) - 1)] for hypotheses in results]
+        joined.append(masked.restore(text.join(translations)))
+    return tuple(dict.fromkeys(joined))
 
 
 def _strip_emoji(line: str, hidden: Sequence[str]) -> str:

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 from prometheus_client import Counter, Histogram
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
@@ -17,11 +18,13 @@ from bot.engines.base import Engine, Hypotheses
 from bot.engines.budget import DEFAULT_CHARACTERS, Budget
 from bot.engines.faults import Cause, Fault, explain
 from bot.engines.health import Health
-from bot.engines.masking import Masked, mask_request
+from bot.engines.masking import mask_request
 from bot.engines.postprocessing import usable_hypotheses
-from bot.engines.segments import SegmentedText, split_lines, split_to_fit
+from bot.engines.segments import in_batches, join_hypotheses, split_lines, split_to_fit
 from bot.notes import Note
 from bot.records import Pair, Request
+
+T = TypeVar("T")
 
 MAX_WAITING = 2_000  # messages for one engine; further ones are refused at once
 SAMPLE_TEXT = "Good morning."
@@ -86,7 +89,24 @@ class Supervisor:
 
     async def answer(self, job: Job, message: MaskedLines, wait_for_downloads: bool) -> Answer:
         """Returns the engine's hypotheses, or why there are none. Never raises."""
-        return await self._answer(_Attempt(job, message, wait_for_downloads))
+        attempt = _Attempt(job, message, wait_for_downloads)
+        return await self._answer(attempt, self._translate_message)
+
+    async def answer_with(
+        self, call: Callable[[], Awaitable[str]], job: Job, characters: int
+    ) -> Answer:
+        """Makes a call that is no translation, within the same limits. Never raises."""
+
+        async def call_in_time(attempt: _Attempt) -> tuple[str]:
+            started_at = time.monotonic()
+            try:
+                async with asyncio.timeout(self._deadline):
+                    return (await self._call_within_limits(call, characters, attempt),)
+            except TimeoutError:
+                raise Fault(self._timeout_cause(attempt, started_at)) from None
+
+        attempt = _Attempt(job, MaskedLines(job.request), wait_for_downloads=False)
+        return await self._answer(attempt, call_in_time)
 
     async def check(self) -> Answer:
         """Translates a sample, even during a cooldown.
@@ -97,10 +117,10 @@ class Supervisor:
             # If this failure matters, the sample meets it again and reports it.
             with suppress(Exception):
                 await self.engine.prepare(PAIR_WITHOUT_MODEL, wait_for_downloads=True)
-        answer = await self._answer(self._sample_attempt())
+        answer = await self._answer(self._sample_attempt(), self._translate_message)
         if answer.cause is Cause.UNSUPPORTED:
             # The first attempt has made the engine find out which pairs it has.
-            return await self._answer(self._sample_attempt())
+            return await self._answer(self._sample_attempt(), self._translate_message)
         return answer
 
     async def warm_up(self, pair: Pair) -> None:
@@ -140,12 +160,14 @@ class Supervisor:
         job = _sample_job(from_english[0] if from_english else pairs[0])
         return _Attempt(job, MaskedLines(job.request), wait_for_downloads=True, is_check=True)
 
-    async def _answer(self, attempt: _Attempt) -> Answer:
+    async def _answer(
+        self, attempt: _Attempt, work: Callable[[_Attempt], Awaitable[tuple[str, ...]]]
+    ) -> Answer:
         self._waiting += 1
         try:
             if self._waiting > MAX_WAITING:
                 raise Fault(Cause.BUSY)
-            texts = await self._translate_message(attempt)
+            texts = await work(attempt)
             return Answer(self._name, texts, seconds=attempt.seconds, characters=attempt.characters)
         except Fault as fault:
             return self._record_fault(fault, attempt)
@@ -192,7 +214,7 @@ class Supervisor:
         attempt.seconds = time.monotonic() - prepared_at
         self._health.record_success(attempt.seconds)
         self._latency.observe(attempt.seconds)
-        return _join_hypotheses(results, text, message.masked)
+        return join_hypotheses(results, text, message.masked)
 
     def _timeout_cause(self, attempt: _Attempt, prepared_at: float) -> Cause:
         """Blames the engine only if the queue left it at least half of its time."""
@@ -205,7 +227,7 @@ class Supervisor:
         self, segments: Sequence[str], attempt: _Attempt
     ) -> list[Hypotheses]:
         """Sends the segments in as few concurrent calls as the engine's limits allow."""
-        batches = list(_batches(segments, self.engine))
+        batches = list(in_batches(segments, self.engine))
         if len(batches) == 1:
             return await self._call_engine(batches[0], attempt)
         calls = [asyncio.create_task(self._call_engine(batch, attempt)) for batch in batches]
@@ -217,7 +239,18 @@ class Supervisor:
         return [result for results in results_by_call for result in results]
 
     async def _call_engine(self, segments: Sequence[str], attempt: _Attempt) -> list[Hypotheses]:
-        characters = max(sum(map(len, segments)), self.engine.min_charge)
+        call = partial(self.engine.translate, segments, attempt.job)
+        results = await self._call_within_limits(call, sum(map(len, segments)), attempt)
+        return [
+            usable_hypotheses(hypotheses, segment)
+            for hypotheses, segment in zip(results, segments, strict=True)
+        ]
+
+    async def _call_within_limits(
+        self, call: Callable[[], Awaitable[T]], characters: int, attempt: _Attempt
+    ) -> T:
+        """Waits for a free slot, charges the budget and makes the call, unless in a cooldown."""
+        characters = max(characters, self.engine.min_charge)
         self._refuse_during_cooldown(attempt)
         async with self._call_slots:
             self._refuse_during_cooldown(attempt)  # one may have begun during the wait
@@ -225,7 +258,7 @@ class Supervisor:
                 await self._budget.spend(characters)
             attempt.last_call_at = time.monotonic()
             try:
-                results = await self.engine.translate(segments, attempt.job)
+                return await call()
             except Fault as fault:
                 if fault.cause in _UNBILLED:
                     if self._budget:
@@ -235,10 +268,6 @@ class Supervisor:
             finally:
                 attempt.characters += characters
                 self._ledger.record(self._name, characters)
-        return [
-            usable_hypotheses(hypotheses, segment)
-            for hypotheses, segment in zip(results, segments, strict=True)
-        ]
 
     def _refuse_during_cooldown(self, attempt: _Attempt) -> None:
         cause = self._health.cooldown_cause
@@ -260,33 +289,3 @@ def _create_budget(engine: Engine, limits: EngineLimits, ledger: Ledger) -> Budg
 
 def _sample_job(pair: Pair) -> Job:
     return Job(Request(SAMPLE_TEXT, pair), chat=0)
-
-
-def _batches(segments: Sequence[str], engine: Engine) -> Iterator[list[str]]:
-    """Yields the segments in order, as many at a time as fit into one call."""
-    batch: list[str] = []
-    batch_size = 0
-    for segment in segments:
-        size = engine.size(segment)
-        is_full = len(batch) == engine.max_segments or batch_size + size > engine.max_size
-        if batch and is_full:
-            yield batch
-            batch = []
-            batch_size = 0
-        batch.append(segment)
-        batch_size += size
-    yield batch
-
-
-def _join_hypotheses(
-    results: Sequence[Hypotheses], text: SegmentedText, masked: Masked
-) -> tuple[str, ...]:
-    """Returns the message's distinct hypotheses, given those of its segments.
-
-    The nth is made of each segment's nth hypothesis, or of its last if it has fewer.
-    """
-    joined = []
-    for rank in range(max(map(len, results))):
-        translations = [hypotheses[min(rank, len(hypotheses) - 1)] for hypotheses in results]
-        joined.append(masked.restore(text.join(translations)))
-    return tuple(dict.fromkeys(joined))

@@ -93,6 +93,7 @@ BUTTONS: dict[str, Callable[..., Awaitable[None]]] = {
     "use": picks.use,
     "undo": picks.undo,
     "why": why.explain,
+    "differences": why.explain_differences,
     "close": why.close,
     "edit": editing.send_prompt,
     "flip": translating.flip,

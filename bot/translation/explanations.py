@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.engines.answers import Job
 from bot.engines.pool import Pool
+from bot.errors import StarlingError
 from bot.notes import Note
 from bot.ranking import votes
 from bot.ranking.priors import Priors
@@ -13,12 +14,21 @@ from bot.records import Candidate, Chat, Offer, Request, Row
 
 Charge = Callable[[int | None, int], None]  # counts characters against a sender's fair use
 
+MAX_COMPARED_CHARACTERS = 6_000  # of a message and its rows; a small model's context holds no more
+
 
 class BackTranslation(NamedTuple):
     """A row, translated back into the language of its message."""
 
     text: str
     caveat: Note | None  # why it is no reassurance, if the row's own engine made it
+
+
+class Opinion(NamedTuple):
+    """A language model's account of how the rows of an offer differ."""
+
+    text: str
+    caveat: Note  # whose opinion it is
 
 
 class Explanations:
@@ -39,6 +49,47 @@ class Explanations:
         self._charge(sender, sum(len(row.text) for row in offer.rows))
         return await asyncio.gather(*(self._back_translate(chat, offer, row) for row in offer.rows))
 
+    def can_explain_differences(self, chat: Chat, offer: Offer) -> bool:
+        return self._obstacle_to_comparing(chat, offer) is None
+
+    async def explain_differences(
+        self, chat: Chat, offer: Offer, language: str, *, sender: int | None = None
+    ) -> Opinion:
+        """Asks a language model how the rows differ in meaning and tone, for a `language` reader.
+
+        Raises StarlingError if the chat may not ask any, or none answers.
+        """
+        if obstacle := self._obstacle_to_comparing(chat, offer):
+            raise StarlingError(obstacle)
+        self._charge(sender, _total_length(offer))
+        job = Job(offer.request, chat.id)
+        texts = [row.text for row in offer.rows]
+        failures = []
+        for engine in self._language_models(chat):
+            answer = await self._engines.explain_differences(engine, job, texts, language)
+            if answer.failure:
+                failures.append(answer.failure)
+                continue
+            caveat = Note(
+                "This is the opinion of a language model ({engine}). It may be wrong.",
+                engine=engine,
+            )
+            return Opinion(answer.texts[0], caveat)
+        raise StarlingError(failures[0])
+
+    def _obstacle_to_comparing(self, chat: Chat, offer: Offer) -> Note | None:
+        if not self._language_models(chat):
+            return Note("That needs a language model, and this chat has none. See /engines.")
+        if len(offer.rows) <= 1:
+            return Note("There is only one translation, so there is nothing to compare.")
+        if _total_length(offer) > MAX_COMPARED_CHARACTERS:
+            return Note("These translations are too long to compare. Send a shorter part.")
+        return None
+
+    def _language_models(self, chat: Chat) -> list[str]:
+        allowed = self._engines.allowed(chat.preferences)
+        return [engine for engine in allowed if engine in self._engines.language_models]
+
     async def _back_translate(self, chat: Chat, offer: Offer, row: Row) -> BackTranslation | None:
         request = Request(row.text, offer.request.pair.flipped, verbatim=offer.request.verbatim)
         strongest_first = sorted(
@@ -51,6 +102,10 @@ class Explanations:
             if answer.texts:
                 return BackTranslation(answer.texts[0], _caveat(row, engine))
         return None
+
+
+def _total_length(offer: Offer) -> int:
+    return len(offer.request.text) + sum(len(row.text) for row in offer.rows)
 
 
 def _author(row: Row, engine: str) -> str | None:

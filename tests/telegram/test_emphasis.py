@@ -51,6 +51,8 @@ def formatting_of(html):
         ("It is <s>80 dollars</s> free", "Es ist <s>80</s> Dollar gratis", ["80 dollars"]),
         ("It is <s>eighty</s> fifty", "Es sind achtzig fünfzig", ["eighty"]),
         ("80 seats for <s>80</s> 50", "Achtzig Plätze für 80 50", ["80"]),
+        ("<s>80</s> for kids, 80 for us", "80 für uns, 80 für Kinder", ["80"]),
+        ("<s>80%</s> 50% off", "<s>80 %</s> 50 % Rabatt", []),
         ("It is <s>80</s>50", "Es sind 8050", ["8050"]),
     ],
 )

@@ -20,6 +20,7 @@ from bot.records import Pair, Request
 REASONING_TOKENS = 2_000
 MAX_TOKENS_PER_CHARACTER = 2
 EXPLANATION_TOKENS = 600
+MAX_CHARACTERS_PER_TOKEN = 10  # a longer answer has ignored the limit on tokens
 OLLAMA_PORT = 11434
 
 # Parameters that some models need and others refuse.
@@ -110,9 +111,10 @@ class Llm(Hosted):
 
     async def _complete(self, prompt: Prompt, answer_tokens: int) -> str:
         """Returns the model's answer. It asks again without any parameter that is refused."""
+        max_tokens = REASONING_TOKENS + answer_tokens
         refused = set(self._refused_parameters)
         while True:
-            body = self._body(prompt, REASONING_TOKENS + answer_tokens, refused)
+            body = self._body(prompt, max_tokens, refused)
             response = await self.send("/chat/completions", json_body=body)
             parameter = self._parameter_to_drop(response, body)
             if parameter is None:
@@ -125,6 +127,8 @@ class Llm(Hosted):
         if message.get("refusal") or choice.get("finish_reason") in _FAILED_FINISH_REASONS:
             raise Fault(Cause.DECLINED)
         content: str = message["content"]
+        if len(content) > MAX_CHARACTERS_PER_TOKEN * max_tokens:
+            raise Fault(Cause.MALFORMED)
         return content
 
     def _body(self, prompt: Prompt, max_tokens: int, refused: Collection[str]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from bot.text.words import sentences
 
 # A number, a word in a script with capitals, a run of any other script, or a symbol.
 _TOKEN = regex.compile(
-    r"\d+(?:[.,]\d+|[\u00a0\u202f]\d{3})*|\p{Cased}[\p{Cased}\p{M}]*|[\p{L}\p{M}--\p{Cased}]+|\p{S}",
+    r"\d+(?:[.,]\d+|[\u00a0\u202f]\d{3})*|\p{Cased}[\p{Cased}\p{M}]*|[\p{L}\p{M}--\p{Cased}]+|[\p{S}%]",
     regex.VERSION1,
 )
 _NUMBER_SEPARATOR = regex.compile(r"[.,\u00a0\u202f]")
@@ -61,7 +61,7 @@ def _matching_passages(source: str, translation: str) -> Iterator[tuple[_Passage
         originals = _sentences(source, source_line)
         translated = _sentences(translation, translated_line)
         # An engine may join or reorder sentences, and a price must not get another's style.
-        if list(map(_numbers, originals)) == list(map(_numbers, translated)):
+        if list(map(_sorted_numbers, originals)) == list(map(_sorted_numbers, translated)):
             yield from zip(originals, translated, strict=True)
         else:
             yield _passage(source, source_line), _passage(translation, translated_line)
@@ -80,15 +80,19 @@ def _passage(text: str, positions: range) -> _Passage:
     return _Passage(list(_TOKEN.finditer(text, positions.start, positions.stop)), positions)
 
 
-def _numbers(passage: _Passage) -> list[str]:
-    return sorted(_spelling(token) for token in passage.tokens if token[0][0].isdecimal())
+def _numbers(tokens: Sequence[Token]) -> list[str]:
+    return [_spelling(token) for token in tokens if token[0][0].isdecimal()]
+
+
+def _sorted_numbers(passage: _Passage) -> list[str]:
+    return sorted(_numbers(passage.tokens))
 
 
 def _place_words(
     original: Sequence[Token], styled: set[int], translated: Sequence[Token], placement: Placement
 ) -> None:
     """Adds the styled tokens that the translation has unchanged to the placement."""
-    counterparts = _counterparts(original, translated)
+    counterparts = _counterparts(original, styled, translated)
     found: set[Token] = set()
     for is_styled, run in groupby(original, lambda token: _touches(token, styled)):
         if not is_styled:
@@ -116,11 +120,22 @@ def _touches(token: Token, styled: set[int]) -> bool:
     return not styled.isdisjoint(range(*token.span()))
 
 
-def _counterparts(original: Sequence[Token], translated: Sequence[Token]) -> dict[Token, Token]:
-    """Pairs tokens of the same spelling in their order, if both sides have equally many."""
+def _counterparts(
+    original: Sequence[Token], styled: set[int], translated: Sequence[Token]
+) -> dict[Token, Token]:
+    """Pairs tokens of the same spelling in their order, if both sides have equally many.
+
+    A number that occurs with and without the style is paired only if other numbers show that the
+    translation has kept the order.
+    """
+    numbers = _numbers(original)
+    keeps_order = len(set(numbers)) > 1 and numbers == _numbers(translated)
     translated_by_spelling = _by_spelling(translated)
     counterparts: dict[Token, Token] = {}
     for spelling, tokens in _by_spelling(original).items():
+        styles = {_touches(token, styled) for token in tokens}
+        if len(styles) > 1 and spelling in numbers and not keeps_order:
+            continue
         if len(tokens) == len(translated_by_spelling[spelling]):
             counterparts.update(zip(tokens, translated_by_spelling[spelling], strict=True))
     return counterparts

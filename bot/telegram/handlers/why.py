@@ -1,11 +1,14 @@
-"""The Why? button, which gives each row's reasons and translates the row back."""
+"""The Why? button, which gives each row's reasons and translates the row back.
+
+A button under it asks a language model how the rows differ.
+"""
 
 from bot.errors import StarlingError
 from bot.notes import Note
 from bot.records import Offer
 from bot.telegram import permissions
 from bot.telegram.delivery import rendering, replies
-from bot.telegram.delivery.markup import Paragraph, Piece, italic
+from bot.telegram.delivery.markup import Paragraph, Piece, italic, spoiler
 from bot.telegram.handlers import picks
 from bot.telegram.turn import Turn
 
@@ -18,6 +21,13 @@ async def explain(turn: Turn, offer_id: str) -> None:
     turn.app.background.start(_send_explanation(turn, offer))
 
 
+async def explain_differences(turn: Turn, offer_id: str) -> None:
+    offer = await picks.get_offer(turn, offer_id)
+    await permissions.require_consent(turn, offer.user)
+    await turn.acknowledge()
+    turn.app.background.start(_send_opinion(turn, offer))
+
+
 async def close(turn: Turn) -> None:
     """Deletes the explanation."""
     if turn.message:
@@ -26,13 +36,13 @@ async def close(turn: Turn) -> None:
 
 async def _send_explanation(turn: Turn, offer: Offer) -> None:
     try:
+        reply = await replies.for_offer(turn, offer)
         back_translations = await turn.service.explanations.back_translate(
             turn.chat, offer, sender=turn.sender
         )
     except StarlingError as error:
         await turn.show_error(error.note)
         return
-    reply = await replies.for_offer(turn, offer)
     paragraphs: list[Paragraph] = []
     rows = zip(offer.rows, back_translations, strict=True)
     for place, (row, back_translation) in enumerate(rows, 1):
@@ -51,4 +61,23 @@ async def _send_explanation(turn: Turn, offer: Offer) -> None:
         legend = Note("↩ is the row translated back into {language}.", language=source)
     else:
         legend = Note("No engine could translate these back into {language}.", language=source)
-    await turn.say(*paragraphs, legend, keyboard=[[turn.button(Note("Close"), "close")]])
+    keyboard = [[turn.button(Note("Close"), "close")]]
+    if turn.service.explanations.can_explain_differences(turn.chat, offer):
+        keyboard.insert(0, [turn.button(Note("How do they differ?"), "differences", offer.id)])
+    await turn.say(*paragraphs, legend, keyboard=keyboard)
+
+
+async def _send_opinion(turn: Turn, offer: Offer) -> None:
+    try:
+        reply = await replies.for_offer(turn, offer)
+        opinion = await turn.service.explanations.explain_differences(
+            turn.chat, offer, turn.locale, sender=turn.sender
+        )
+    except StarlingError as error:
+        await turn.show_error(error.note)
+        return
+    await turn.say(
+        [italic(turn.localise(opinion.caveat))],
+        [spoiler(opinion.text) if reply.spoiler else opinion.text],
+        keyboard=[[turn.button(Note("Close"), "close")]],
+    )
