@@ -159,10 +159,11 @@ def test_opening_imports_no_model_library(environment, tmp_path):
     script = """
 import asyncio, sys
 from bot import settings
+from bot.accounts.usage import Ledger
 from bot.engines.pool import open_pool
 
 async def main():
-    async with open_pool(settings.load(), None, print, None) as pool:
+    async with open_pool(settings.load(), Ledger(None), print, None) as pool:
         print(*pool.names, *{"ctranslate2", "huggingface_hub", "sacremoses"} & set(sys.modules))
 
 asyncio.run(main())
