@@ -6,7 +6,7 @@ from itertools import permutations
 
 from bot.errors import StarlingError
 from bot.records import Pair
-from bot.text import detection, languages
+from bot.text import common_words, detection, languages
 
 MAX_IN_GROUP = 5
 MAX_WORDS_IN_NAME = 3
@@ -14,13 +14,9 @@ MAX_WORDS_IN_NAME = 3
 # Punctuation, arrows, and the words "to" and "and". A hyphen counts only alone or in an arrow.
 _SEPARATORS = re.compile(r"[,;/>→↔⇄]|(?<!\S)(?:-|to|and|<-?)(?=[\s>])|-(?=>)")
 _PREPOSITION = re.compile(r"^(to|in|into)\s+", re.IGNORECASE)
-# For each language, the words that can start a sentence in it and are language codes too.
-_WORDS_THAT_ARE_CODES = {
-    "en": {"am", "an", "as", "be", "he", "hi", "in", "is", "it", "my", "no", "or", "so", "to"},
-    "de": {"ab", "am", "an", "da", "es", "hi", "in", "ja", "na", "so", "wo", "zu"},
-    "es": {"da", "de", "el", "en", "es", "ha", "he", "la", "lo", "mi", "ni", "no", "se", "si"},
-    "fr": {"as", "ca", "ce", "de", "en", "es", "et", "la", "ne", "ni", "sa", "se", "si", "ta"},
-}
+_SHORT_CODE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
+# By how much a text must fit another language better for its first word to be a code.
+_MIN_LEAD_FOR_CODE = 2.5
 
 
 def parse_list(text: str) -> list[str]:
@@ -55,6 +51,20 @@ def split_target(text: str, chat_languages: Sequence[str]) -> tuple[str | None, 
         return None, text
     target = _try_parse(first_word)
     return (target, rest) if target else (None, text)
+
+
+def split_code(text: str, chat_languages: Sequence[str]) -> tuple[str | None, str]:
+    """Like `split_target`, but where most texts name no language, so only a clear code counts.
+
+    `German cars` and `hi Anna` are text.
+    """
+    first_word, *_ = text.split(maxsplit=1) or [""]
+    if not _SHORT_CODE.fullmatch(first_word):
+        return None, text
+    is_chat_language = first_word in map(languages.base, chat_languages)
+    if not is_chat_language and split_target(text.lower(), chat_languages)[0] is None:
+        return None, text
+    return split_target(text, chat_languages)
 
 
 def choose(named: Sequence[str], current: Sequence[str], limit: int = 2) -> tuple[str, ...]:
@@ -98,11 +108,24 @@ def _may_start_sentence(first_word: str, rest: str, chat_languages: Sequence[str
     """Whether a word that could be a language code is more likely part of the text."""
     if len(first_word) == 3:  # most three-letter words are some language's code
         return True
-    is_common_word = any(
-        first_word.lower() in _WORDS_THAT_ARE_CODES.get(languages.base(tag), ())
-        for tag in chat_languages
+    word = first_word.lower()
+    # People write English in any chat.
+    possible = list(dict.fromkeys([*map(languages.base, chat_languages), "en"]))
+    with_word = [tag for tag in possible if word in common_words.ALSO_LANGUAGE_CODES.get(tag, ())]
+    if not with_word:
+        return False
+    if not first_word.islower():
+        return True
+    rest_language = detection.detect(rest, possible)
+    is_chat_language = word in map(languages.base, chat_languages)
+    if rest_language in with_word:
+        # A sentence seldom has a small letter before a capital, as in "it Good morning".
+        return rest[0].islower() or rest_language == word
+    if is_chat_language or rest[0].isupper():
+        return False
+    return any(
+        detection.lead_over(tag, rest_language, rest) < _MIN_LEAD_FOR_CODE for tag in with_word
     )
-    return is_common_word and (first_word.istitle() or rest[0].islower())
 
 
 def _parse_leading(words: list[str]) -> tuple[list[str], list[str]]:

@@ -54,8 +54,12 @@ def share(text: str, language: str) -> float:
     letters = "".join(_LETTERS.findall(text))
     if not letters:
         return 1.0
-    in_script = "".join(_letters_of(language).findall(letters))
-    return len(in_script.encode()) / len(letters.encode())
+    return len(letters_in(letters, language).encode()) / len(letters.encode())
+
+
+def letters_in(text: str, language: str) -> str:
+    """Returns those of the text's characters that are in the language's script."""
+    return "".join(_letters_of(language).findall(text))
 
 
 def is_wrong_script(text: str, language: str) -> bool:

@@ -60,6 +60,11 @@ def has_words(text: str) -> bool:
     return _LETTER.search(text) is not None
 
 
+def ends_in_abbreviation(text: str) -> bool:
+    """Whether the text's last full stop is part of an abbreviation, as in "Mr."."""
+    return _ENDS_IN_ABBREVIATION.match(text + " ") is not None
+
+
 def _likely_breaks(line: str, language: str) -> set[int]:
     """Returns the positions at which a sentence ends unless an abbreviation comes before."""
     breaks = _ends(SentenceBreaker(line, _locale_with_abbreviations(language)))

@@ -49,3 +49,15 @@ def test_a_misspelt_target_is_an_error_and_a_sentence_is_none():
     assert language_choice.parse_target("fr Good morning") is None
     with pytest.raises(StarlingError, match="frensh"):
         language_choice.parse_target("frensh")
+
+
+@pytest.mark.parametrize(
+    ("typed", "target"),
+    [
+        *(("es bank", "es"), ("fr Good morning", "fr"), ("en Buenos días", "en")),
+        *(("es verdad", None), ("no problem", None), ("it works", None), ("hi Anna", None)),
+        *(("German cars are good", None), ("UK visa", None), ("no I am not", None)),
+    ],
+)
+def test_an_inline_query_names_a_language_only_by_a_clear_code(typed, target):
+    assert language_choice.split_code(typed, ("en", "es"))[0] == target

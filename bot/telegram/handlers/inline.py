@@ -9,6 +9,7 @@ from telegram import (
     InlineQueryResultsButton,
     InputTextMessageContent,
 )
+from telegram.constants import InlineQueryLimit
 
 from bot.errors import StarlingError
 from bot.notes import Note
@@ -16,7 +17,7 @@ from bot.records import Offer
 from bot.telegram.delivery.markup import truncate
 from bot.telegram.handlers import languages, picks
 from bot.telegram.turn import Turn
-from bot.text import directions
+from bot.text import directions, language_choice
 
 # Telegram sends a query at every keystroke, so the engines are asked only after a pause in typing.
 PAUSE_AFTER_SENTENCE_SECONDS = 0.4
@@ -54,12 +55,22 @@ async def _answer(turn: Turn, query: InlineQuery) -> None:
     if not any(character.isalpha() for character in text):
         await _send_results(query, [])
         return
+    if _was_cut(query):
+        await refuse(turn, query, Note("Too long for inline mode. Send it to me instead."))
+        return
     try:
         offer = await _translate_after_pause(turn, text)
     except StarlingError as error:
         await refuse(turn, query, error.note)
     else:
         await _send_results(query, _results(turn, offer))
+
+
+def _was_cut(query: InlineQuery) -> bool:
+    """Whether the query is as long as Telegram allows. It drops the rest without a sign."""
+    # Apps may count in UTF-16, where an emoji is two characters, and trim a space at the cut.
+    length = len(query.query.encode("utf-16-le", "surrogatepass")) // 2
+    return length >= InlineQueryLimit.MAX_QUERY_LENGTH - 1
 
 
 async def _translate_after_pause(turn: Turn, text: str) -> Offer:
@@ -70,7 +81,8 @@ async def _translate_after_pause(turn: Turn, text: str) -> Offer:
         await asyncio.sleep(PAUSE_AFTER_SENTENCE_SECONDS)
     else:
         await asyncio.sleep(PAUSE_MID_SENTENCE_SECONDS)
-    request = directions.requests_for(text, chat_languages)[0]
+    target, text = language_choice.split_code(text, chat_languages)
+    request = directions.requests_for(text, chat_languages, target=target)[0]
     [translation] = await turn.service.translate(
         turn.chat, [request], user=turn.user, sender=turn.sender
     )
