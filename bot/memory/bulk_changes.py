@@ -52,10 +52,23 @@ async def delete_phrases(
     database: Database, chat: int, *, user: int | None = None, import_id: int | None = None
 ) -> None:
     """Deletes a member's phrases, an import's, or else all of the chat's, a batch at a time."""
-    last_id = 0
+    last_id = deleted = 0
+    indexed = await database.scan(erasure.count_in_all_chats)
     while batch := await database.scan(erasure.next_phrases, chat, last_id, user, import_id):
         await database.write_batch(erasure.delete_phrases, chat, batch)
         last_id, _ = batch[-1]
+        deleted += len(batch)
+        # A step of a merge ends when it has written enough, so it is long if little is left.
+        if deleted > indexed / 2:
+            await merge_word_index(database)
+            indexed, deleted = indexed - deleted, 0
+
+
+async def merge_word_index(database: Database) -> None:
+    """Rewrites the word index without its deleted entries, in short steps."""
+    more = await database.write_batch(erasure.merge_word_index, first=True)
+    while more:
+        more = await database.write_batch(erasure.merge_word_index, first=False)
 
 
 def _lock_file(database: Database, chat: int) -> FileLock:

@@ -28,7 +28,7 @@ class Eraser:
                 await database.write_durably(store.delete_chat, chat)
             else:
                 await self._erase_member(chat, user)
-        await self._rewrite_word_index()
+        await bulk_changes.merge_word_index(database)
         await database.scrub()
 
     async def _erase_member(self, chat: int, user: int) -> None:
@@ -58,8 +58,3 @@ class Eraser:
             for pick in found.shown_in:
                 await database.write_batch(trace_store.update_shown, chat, pick)
         return bool(all_found)
-
-    async def _rewrite_word_index(self) -> None:
-        more = await self._database.write_batch(store.merge_word_index, first=True)
-        while more:
-            more = await self._database.write_batch(store.merge_word_index, first=False)

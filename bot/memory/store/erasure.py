@@ -64,6 +64,11 @@ def pairs_of(db: Connection, chat: int) -> list[Pair]:
     return [Pair(*row) for row in rows]
 
 
+def count_in_all_chats(db: Connection) -> int:
+    (phrases,) = db.execute("SELECT count(*) FROM stored_phrases").fetchone()
+    return int(phrases)
+
+
 def has_more_than(db: Connection, chat: int, count: int) -> bool:
     """Whether the chat has more than that many phrases and offers, without counting them all."""
     query = """
