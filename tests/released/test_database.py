@@ -30,7 +30,8 @@ async def chat(service):
 def test_each_chat_exports_what_the_release_did(starling, name, file):
     exported = starling("export", f"--chat={name}", "--format", "jsonl")
 
-    assert json_lines(exported.stdout) == json_lines(read_text(file))
+    phrases = [line for line in json_lines(exported.stdout) if not line.get("glossary")]
+    assert phrases == json_lines(read_text(file))
 
 
 @pytest.mark.parametrize(
