@@ -8,6 +8,7 @@ import json
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,9 @@ from bot.checks.meaning.encoder import (
     Description,
     Encoder,
 )
+from bot.errors import StarlingError
 from bot.models import hub
+from bot.text import languages
 
 # Their mean cosine is the model's baseline, so that one limit serves every model.
 _UNRELATED_SENTENCES = (
@@ -49,9 +52,11 @@ def convert(find: FindFile, folder: Path) -> None:
         for module in _read_json(find("modules.json"))
     }
     pooling = _read_json(find(f"{modules['Pooling']}/config.json"))
+    # Older versions of sentence-transformers save a flag for each mode, and newer ones its name.
+    uses_first_token = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
     description = Description(
         languages=_listed_languages(find("README.md")),
-        pooling="first token" if pooling.get("pooling_mode_cls_token") else "mean",
+        pooling="first token" if uses_first_token else "mean",
     )
     folder.mkdir()
     spec = _spec(_read_json(find("config.json")), load_file(find("model.safetensors")))
@@ -120,13 +125,18 @@ def _fill_norm(norm: Any, weights: Weights, path: str) -> None:
 
 
 def _listed_languages(model_card: Path) -> frozenset[str]:
-    """Returns the languages that the model's card lists, without their regions."""
+    """Returns the languages on the model's card, as Starling's codes without regions."""
     metadata = (metadata_load(model_card) if model_card.exists() else None) or {}
-    tags: list[str] = []
+    tags: list[str | bool] = []
     for field in ("language", "language_bcp47"):
-        value = metadata.get(field) or []
-        tags += [value] if isinstance(value, str) else value
-    return frozenset(str(tag).partition("-")[0] for tag in tags if tag != "multilingual")
+        value = metadata.get(field, [])
+        tags += value if isinstance(value, list) else [value]
+    listed = set()
+    for tag in tags:
+        code = "no" if tag is False else str(tag)  # YAML reads Norwegian's code as false
+        with suppress(StarlingError):  # not a language, such as "multilingual"
+            listed.add(languages.base(languages.parse(code)))
+    return frozenset(listed)
 
 
 def _baseline(encoder: Encoder) -> float:
