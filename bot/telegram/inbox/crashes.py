@@ -31,6 +31,8 @@ def count_crash(updates: list[UnfinishedUpdate]) -> None:
 
 def start_delays(updates: list[UnfinishedUpdate]) -> dict[int, float]:
     """Returns the seconds after which each update may start, by its id."""
+    if not any(update.started for update in updates):  # there is no sign of repeated crashes
+        return {update.id: 0 for update in updates}
     delays = {}
     # Those that started just before the death go last, so that the others can finish first.
     for place, update in enumerate(sorted(updates, key=lambda update: update.started)):
