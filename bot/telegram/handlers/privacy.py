@@ -38,7 +38,7 @@ async def forget_command(turn: Turn, _: str) -> None:
     else:
         question = Note(
             "Erase this chat's phrases, glossary and all that I learned from them? This can't be "
-            "undone; /export makes a copy first."
+            "undone; /export jsonl makes a copy first."
         )
     cancel = turn.button(Note("Cancel"), "forget", turn.sender, "nothing")
     await turn.say(question, keyboard=[choices, [cancel]])
