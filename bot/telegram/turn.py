@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from telegram import CallbackQuery, Message, Update
+from telegram import Chat as TelegramChat
 from telegram.error import TelegramError
 
 from bot.notes import Note
@@ -41,10 +42,10 @@ class Turn:
 
     @classmethod
     def from_update(cls, app: App, update: Update) -> "Turn | None":
-        """Returns the update's turn, or None for a channel's post or another bot's message."""
+        """Returns the update's turn, or None if it is in a channel or from another bot."""
         person = update.effective_user
         telegram_chat = update.effective_chat
-        if not person or (telegram_chat and telegram_chat.type == telegram_chat.CHANNEL):
+        if not person or (telegram_chat and _belongs_to_channel(telegram_chat)):
             return None
         # An inline query has no chat, and belongs to its sender's private one.
         chat_id = telegram_chat.id if telegram_chat else person.id
@@ -92,10 +93,8 @@ class Turn:
     def destination(self) -> Destination:
         """Where the answer goes."""
         address = Address(self.chat_id)
-        if self.message and (topic := self.message.direct_messages_topic):
-            address = Address(self.chat_id, direct_messages_topic=topic.topic_id)
         # A chain of replies has a thread id too, but Telegram accepts only a topic's.
-        elif self.message and self.message.is_topic_message:
+        if self.message and self.message.is_topic_message:
             address = Address(self.chat_id, topic=self.message.message_thread_id)
         return Destination(self.app.bot, address, self.app.unwritable, silent=self.in_group)
 
@@ -169,3 +168,12 @@ class Turn:
             else:
                 localised.append(paragraph)
         return splitting.to_messages(*localised)
+
+
+def _belongs_to_channel(chat: TelegramChat) -> bool:
+    """Whether the chat is a channel, or holds a channel's direct messages.
+
+    The direct messages of all subscribers have one chat id. They would share one corpus, although
+    subscribers must not see each other's texts.
+    """
+    return chat.type == chat.CHANNEL or bool(chat.is_direct_messages)

@@ -24,7 +24,6 @@ TOKEN = "123456:SECRET-token_of-the-bot"
 BOT = {"id": 123456, "is_bot": True, "first_name": "Starling", "username": "starling_bot"}
 JSON_FIELDS = {"reply_markup", "reply_parameters", "results", "commands", "scope", "button"}
 NUMBER_FIELDS = {"chat_id", "message_id", "message_thread_id", "offset", "timeout", "user_id"}
-NUMBER_FIELDS |= {"direct_messages_topic_id"}
 MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
 
 
@@ -84,7 +83,6 @@ class FakeTelegram:
         self.admins = set()  # (group, user)
         self.anonymous = set()  # the admins who are anonymous
         self.hides_members = set()  # the groups that refuse getChatMember, as the bot is no admin
-        self.direct_messages = set()  # the chats that hold a channel's direct messages
         self.files = {}
         self.serves_files = True  # a self-hosted server doesn't
         self.local_folder = None  # where a self-hosted server with --local keeps files
@@ -163,8 +161,6 @@ class FakeTelegram:
         message["chat"] = {"id": sent.chat, "type": kind}
         if topic := sent.fields.get("message_thread_id"):
             message |= {"message_thread_id": topic, "is_topic_message": True}
-        if topic := sent.fields.get("direct_messages_topic_id"):
-            message["direct_messages_topic"] = {"topic_id": topic}
         if quoted := self._messages.get((sent.chat, sent.quoted)):
             message["reply_to_message"] = quoted
         return message
@@ -277,8 +273,6 @@ class FakeTelegram:
     _sendPhoto = _sendDocument
 
     def _add_to_chat(self, sent):
-        if sent.chat in self.direct_messages and "direct_messages_topic_id" not in sent.fields:
-            raise Refusal("Bad Request: channel direct messages topic must be specified")
         self.sent[sent.chat].append(sent)
         self.on_message(sent)
         return self.as_json(sent)

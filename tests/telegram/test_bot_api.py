@@ -115,13 +115,19 @@ async def test_an_admin_is_known_although_telegram_refuses_to_describe_members(w
     assert "French" in (await admin.ask("/lang en fr")).text
 
 
-async def test_a_channels_direct_message_is_answered_in_its_topic(world):
-    _, member = world.group()
-    world.telegram.direct_messages.add(member.chat["id"])
+async def test_a_channels_direct_messages_are_not_served(world):
+    subscriber, _ = world.group()
+    subscriber.chat["is_direct_messages"] = True
+    secret = "My account number is 4711."
 
-    sent = await member.translate(INVOICE, direct_messages_topic={"topic_id": 42})
+    subscriber.write(secret, direct_messages_topic={"topic_id": 1})
+    subscriber.write("/phrases", direct_messages_topic={"topic_id": 1})
+    # Without the flag the chat is served, and its messages are handled in order.
+    subscriber.chat = subscriber.chat | {"is_direct_messages": False}
+    await subscriber.settle()
 
-    assert sent.fields["direct_messages_topic_id"] == 42
+    assert not subscriber.received
+    assert not any(secret in request.texts for request in world.engines["deepl"].requests)
 
 
 async def test_a_self_hosted_server_gives_files_only_with_local(launch, tmp_path):

@@ -20,11 +20,10 @@ _GONE = ("not found", "can't be edited", "message_id_invalid")
 
 
 class Address(NamedTuple):
-    """A Telegram chat, and a part of it if it has parts."""
+    """A Telegram chat, and a topic in it if it is a forum."""
 
     chat_id: int
-    topic: int | None = None  # in a forum
-    direct_messages_topic: int | None = None  # one user's conversation with a channel
+    topic: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +52,6 @@ class Destination:
         """Sends a message, and returns its id."""
         parameters = self._text_parameters(html, keyboard)
         parameters["message_thread_id"] = self.address.topic
-        parameters["direct_messages_topic_id"] = self.address.direct_messages_topic
         parameters["disable_notification"] = self.silent
         if reply_to:
             parameters["reply_parameters"] = {
@@ -92,7 +90,6 @@ class Destination:
             picture,
             caption,
             message_thread_id=self.address.topic,
-            direct_messages_topic_id=self.address.direct_messages_topic,
             disable_notification=self.silent,
         )
 
@@ -103,7 +100,6 @@ class Destination:
                 file,
                 filename=path.name,
                 message_thread_id=self.address.topic,
-                direct_messages_topic_id=self.address.direct_messages_topic,
             )
 
     def _text_parameters(self, html: str, keyboard: Keyboard | ForceReply) -> dict[str, Any]:
