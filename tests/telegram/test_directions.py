@@ -21,3 +21,13 @@ async def test_an_inline_query_that_was_cut_is_not_translated(world):
     answer = await listed(world.person(), ("The shop is closed. " * 20)[:256])
     assert not answer["results"]
     assert "Too long" in str(answer["button"])
+
+
+async def test_each_reader_in_a_group_gets_the_part_that_they_cannot_read(world):
+    admin, member = world.group()
+    await admin.ask("/lang en es")
+    world.set_answers("I need money for rent.", "Necesito dinero para el alquiler.")
+    world.set_answers("Te quiero mucho mamá", "I love you very much mum")
+    reply = await member.translate("I need money for rent. Te quiero mucho mamá")
+    assert "Necesito dinero" in reply.text
+    assert "I love you" in reply.text

@@ -56,4 +56,5 @@ async def test_the_bot_logs_a_misspelt_variable_and_runs_with_three_languages(la
 
     assert "Did you mean STARLING_ADMINS?" in world.bot.log
     assert "STARLING_MONITOR_PORT" not in world.bot.log
-    assert (await world.person().translate(INVOICE)).text
+    assert (await world.person().ask("/lang")).text.startswith("English ⇄ German\n")
+    assert (await world.group()[0].ask("/lang")).text.startswith("English ⇄ German ⇄ French\n")

@@ -67,10 +67,13 @@ async def change(turn: Turn, named: list[str]) -> None:
 def current(turn: Turn) -> tuple[str, ...]:
     """Returns the chat's languages, or else the operator's, or else the sender's and English.
 
-    In the last case, an English-speaking sender gets only one.
+    A private chat gets only the first two of the operator's. In the last case, an English-speaking
+    sender gets only one.
     """
-    if chosen := turn.chat.preferences.languages or turn.service.settings.languages:
+    if chosen := turn.chat.preferences.languages:
         return chosen
+    if default := turn.service.settings.languages:
+        return default if turn.in_group else default[:2]
     own = language_choice.from_telegram_code(turn.language_code)
     return (own,) if base(own) == "en" else (own, "en")
 

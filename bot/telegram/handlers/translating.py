@@ -109,7 +109,9 @@ async def _ask_engines(
         chat_languages = await languages.get_or_ask(turn, quiet=quiet)
     if not chat_languages:
         return None
-    requests = directions.requests_for(text, chat_languages, target=reply.target, verbatim=verbatim)
+    requests = directions.requests_for(
+        text, chat_languages, target=reply.target, verbatim=verbatim, split_mixed=turn.in_group
+    )
     try:
         async with replies.placeholder_if_unwritable(turn, reply):
             return await _translate_charging_once(turn, requests)
