@@ -12,6 +12,7 @@ from bot.evaluation import calibration, sampling, scoring, trials
 from bot.evaluation.scoring import Comparison
 from bot.evaluation.trials import Trial
 from bot.exchange.context import ReadContext
+from bot.exchange.importing import languages_in_name
 from bot.ranking.priors import Priors
 from bot.ranking.store import load_priors, save_priors
 from bot.records import Chat, Pair, Phrase, Request
@@ -56,7 +57,8 @@ class Evaluator:
         if not allowed:
             raise StarlingError("No engine is switched on for this chat.")
         if path:
-            context = ReadContext(pair, likely_languages=chat.preferences.languages)
+            likely_languages = languages_in_name(path.name) or chat.preferences.languages
+            context = ReadContext(pair, likely_languages=likely_languages)
             sample = await asyncio.to_thread(sampling.from_file, path, context, size)
         else:
             sample = await self._database.scan(sampling.from_corpus, chat, pair, size)

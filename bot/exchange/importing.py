@@ -50,7 +50,7 @@ class Importer:
         `pair` gives the languages of a table without a header, and chooses among those of any
         other file. `name` is the user's name for the file, which may hint at its languages.
         """
-        likely_languages = _languages_in_name(name or path.name) or chat.preferences.languages
+        likely_languages = languages_in_name(name or path.name) or chat.preferences.languages
         context = ReadContext(pair, encoding, likely_languages, user)
         report = Report(glossary)
         job = partial(parsing.batches, path, context, chat.id, glossary)
@@ -107,7 +107,7 @@ async def _parse(
                 progress(batch.context.progress)
 
 
-def _languages_in_name(file_name: str) -> Pair | None:
+def languages_in_name(file_name: str) -> Pair | None:
     """Returns the languages in a name such as `words.en-de.csv`."""
     match = _PAIR_IN_FILE_NAME.search(file_name.casefold())
     if not match:

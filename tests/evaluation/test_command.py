@@ -86,6 +86,17 @@ async def test_the_scores_are_sacrebleus_and_only_apply_stores_priors(evaluate, 
     assert not (await database.read(load_priors, EN_DE.flipped)).measured
 
 
+async def test_a_files_name_gives_the_languages_of_a_table_without_a_header(
+    evaluate, fake, tmp_path
+):
+    path = tmp_path / "pairs.en-de.tsv"
+    path.write_text("\n".join(map("\t".join, REFERENCES.items())), encoding="utf-8")
+
+    await evaluate(path, variables={"STARLING_LANGUAGES": "fr,es"}, deepl=right)
+
+    assert set(sent_to(fake["deepl"])) == set(REFERENCES)
+
+
 async def test_engines_that_run_out_of_budget_are_compared_on_the_same_phrases(
     evaluate, fake, file
 ):
