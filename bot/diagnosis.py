@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from itertools import combinations, permutations
 
 from bot.engines import variables
@@ -34,10 +34,9 @@ def unknown_variables(settings: Settings) -> Iterator[str]:
     known = settings.known_variables().union(
         *map(variables.variables_of, variables.engine_names(settings))
     )
-    short_names = sorted(variable.removeprefix(PREFIX) for variable in known)
     for variable in sorted(unread - known):
-        similar = get_close_matches(variable.removeprefix(PREFIX), short_names, 1, MIN_SIMILARITY)
-        advice = f"Did you mean {PREFIX}{similar[0]}?" if similar else ".env.example lists them."
+        similar = _most_similar(variable, known)
+        advice = f"Did you mean {similar}?" if similar else ".env.example lists them."
         yield f"{variable} is not a setting. {advice}"
 
 
@@ -63,6 +62,19 @@ def one_way_pairs(settings: Settings, engines: Pool) -> Iterator[str]:
         pair = Pair(source, target)
         if not _is_translated(pair, engines) and _is_translated(pair.flipped, engines):
             yield f"No engine translates {name(source)} into {name(target)}, only the other way."
+
+
+def _most_similar(variable: str, known: set[str]) -> str | None:
+    """Returns the known variable that was most likely meant, if any is close."""
+    typed = variable.removeprefix(PREFIX)
+    # With its first word, TELEGRAM_TOKEN is closer to TELEGRAM_URL than to TOKEN.
+    spellings = (typed, typed.removeprefix("TELEGRAM_"))
+    similarity, closest = max(
+        (SequenceMatcher(None, candidate.removeprefix(PREFIX), spelling).ratio(), candidate)
+        for candidate in known
+        for spelling in spellings
+    )
+    return closest if similarity >= MIN_SIMILARITY else None
 
 
 def _is_translated(pair: Pair, engines: Pool) -> bool:

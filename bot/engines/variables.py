@@ -25,13 +25,13 @@ def engine_names(settings: Settings) -> list[str]:
 def variables_of(engine: str) -> set[str]:
     """Returns the names of the engine's variables.
 
-    Besides the limits, they are the fields of each model whose name ends in `Settings`, in the
-    module of the engine's class or of a base class.
+    Besides the limits, they are the fields of each pydantic model in the module of the engine's
+    class or of a base class.
     """
     engine_class = resolve_name(f"bot.engines.{ENGINES.get(engine, ENGINES['llm'])}")
     fields = set(EngineLimits.model_fields)
     for module in map(getmodule, engine_class.__mro__):
-        for name, model in getmembers(module, isclass):
-            if name.endswith("Settings") and issubclass(model, BaseModel) and model is not Settings:
+        for _, model in getmembers(module, isclass):
+            if issubclass(model, BaseModel) and model is not Settings:
                 fields.update(model.model_fields)
     return {variable_name(engine, field) for field in fields}
