@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.notes import Note
+from bot.notes import Note, PluralNote
 from bot.records import Offer, Pair, Request, Row, Term
 from bot.storage.database import Connection
 
@@ -14,9 +14,14 @@ KEPT_SECONDS = 7 * 24 * 3600
 
 _SELECT = "SELECT id, user, message, request, rows FROM offers"
 
-_to_json = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), default=lambda note: [note.template, note.values]
-).encode
+
+def _note_as_list(note: Note) -> list[object]:
+    if isinstance(note, PluralNote):
+        return [note.template, note.values, note.plural]
+    return [note.template, note.values]
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_note_as_list).encode
 
 
 def add(
@@ -90,5 +95,7 @@ def _row(
 
 
 def _note(stored: Any) -> Note:
-    template, values = stored
+    template, values, *plural = stored
+    if plural:
+        return PluralNote(template, plural[0], **values)
     return Note(template, **values)
