@@ -35,12 +35,12 @@ class Engine(ABC):
 
     max_size: ClassVar[int]  # of all segments in one call together, as `size` measures them
     max_segments: ClassVar[int] = 50  # in one call
-    concurrency: ClassVar[int] = 64  # calls at a time
     deadline: ClassVar[float] = 10  # seconds for a whole message
     min_charge: ClassVar[int] = 0  # the fewest characters that a call counts against the budget
     by_sentence: ClassVar[bool] = False  # whether a segment is a sentence rather than a line
     local: ClassVar[bool] = False  # whether it runs on the bot's own machine
 
+    concurrency: int = 64  # calls at a time
     third_party = False  # whether text leaves the operator's own machines
     paid = False  # a paid engine gets a budget even if the operator sets none
 

@@ -111,7 +111,7 @@ class Pool:
         for supervisor in self._supervisors.values():
             # Characters that can't be given back just stay counted.
             with suppress(StarlingError):
-                await supervisor.release_budget()
+                await supervisor.close()
 
     def _ask_one(
         self, name: str, job: Job, message: MaskedLines, wait_for_downloads: bool

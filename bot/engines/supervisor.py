@@ -140,7 +140,7 @@ class Supervisor:
         detail = explain(cause, self._name) if cause else None
         return Status(self._name, third_party, detail, self._health.average_seconds)
 
-    async def release_budget(self) -> None:
+    async def close(self) -> None:
         """Closes the engine, and gives back the characters that were reserved and never sent."""
         await self.engine.close()
         if self._budget:

@@ -62,7 +62,7 @@ class Llm(Hosted):
             self.third_party = True
         # Ollama serves one request at a time, and the others would run out of time in its queue.
         if not self.third_party or url.port == OLLAMA_PORT:
-            self.concurrency = 1  # type: ignore[misc]
+            self.concurrency = 1
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
