@@ -20,7 +20,7 @@ _MAY_HAVE_BREAK = regex.compile(r"[\p{Sentence_Terminal}\]].")
 _ENDS_IN_ABBREVIATION = regex.compile(
     r"""(?rx) (?:
         (?<![\w'’]) (?: [^\P{L}I] | (?i:dr|mr|mrs|ms|prof|st|nr|sr|sra|mme|vs|etc|approx|incl|ca
-                                       |dept|esp|min|max|bzw|usw|ggf|inkl|evtl|ул|им) )
+                                       |dept|esp|min|max|bzw|usw|ggf|inkl|evtl|hr|fr|str|ул|им) )
       | (?:^|\b(?i:am|der|den|dem|des|zum|vom|im)\ ) \d{1,2}
     ) \.\s+"""
 )
@@ -33,14 +33,17 @@ _END_OF_MARKER = regex.compile(r"\d\] +")
 _STOP_BEFORE_LOWER_CASE = regex.compile(r"(?<!\.)\. +(?=\p{Ll})")
 
 
-def sentences(line: str, language: str) -> list[str]:
-    """Returns the line's sentences. Joined, they give the line again."""
+def sentences(line: str, language: str, *, any_case: bool = False) -> list[str]:
+    """Returns the line's sentences. Joined, they give the line again.
+
+    With `any_case`, a sentence may begin with a small letter in any language.
+    """
     if not _MAY_HAVE_BREAK.search(line):
         return [line]
     last_letter = _LAST_LETTER.search(line)
     if not last_letter:
         return [line]
-    likely_breaks = _likely_breaks(line, languages.base(language))
+    likely_breaks = _likely_breaks(line, languages.base(language), any_case)
     found = []
     start = 0
     for end in sorted(likely_breaks | _possible_breaks(line)):
@@ -65,13 +68,23 @@ def ends_in_abbreviation(text: str) -> bool:
     return _ENDS_IN_ABBREVIATION.match(text + " ") is not None
 
 
-def _likely_breaks(line: str, language: str) -> set[int]:
+def _likely_breaks(line: str, language: str, any_case: bool) -> set[int]:
     """Returns the positions at which a sentence ends unless an abbreviation comes before."""
     breaks = _ends(SentenceBreaker(line, _locale_with_abbreviations(language)))
+    # ICU also takes a word's last letters for an abbreviation: “Lager.” for “r.”.
+    for end in _ends(words.sentences(line)) - breaks:
+        last_word = line[:end].rsplit(maxsplit=1)[-1]
+        if _ends_like_abbreviation(last_word[1:], language):
+            breaks.add(end)
     # In other texts, a full stop before a small letter mostly ends an abbreviation.
-    if language == "en" or line[:1].islower():
+    if any_case or language == "en" or line[:1].islower():
         breaks |= {match.end() for match in _STOP_BEFORE_LOWER_CASE.finditer(line)}
     return breaks
+
+
+def _ends_like_abbreviation(word: str, language: str) -> bool:
+    probe = f"{word} A"
+    return len(list(SentenceBreaker(probe, _locale_with_abbreviations(language)))) == 1
 
 
 def _possible_breaks(line: str) -> set[int]:

@@ -16,6 +16,7 @@ from bot.text.sentences import sentences
         ("en", "I [0] Berlin! |[1] is here."),
         ("en", "It isn't. |Tom said so."),
         ("de", "Wir kommen am 3. Mai, z. B. um acht bzw. neun. |Danke."),
+        ("de", "Die Ware ist im Lager. |Wir liefern bis 8 Uhr. |Fragen Sie Hr. Klein."),
         ("ja", "鍵をもらいました。|六時に会いましょう。"),
     ],
 )
