@@ -34,7 +34,7 @@ ROWS = [
         (numbers, "Numbers"),
         (numbers.comparison, "first_difference"),
         (loops, "_longest_loop"),
-        (matching, "has_target"),
+        (matching, "missing_targets"),
         (formality, "FormsOfAddress"),
     ],
 )
