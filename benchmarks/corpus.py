@@ -17,7 +17,8 @@ from pathlib import Path
 from statistics import median
 from subprocess import PIPE, STDOUT
 
-from benchmarks.rules import print_header, print_row, read_parallel
+from benchmarks.rules import read_parallel
+from benchmarks.tables import print_header, print_row
 from bot.service import EXPORT_FORMATS
 from tests.fakes.people import isolated
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
-from benchmarks.rules import empty_chat, print_header, print_row, read_turns, write_corpus
+from benchmarks.rules import empty_chat, read_turns, write_corpus
+from benchmarks.tables import print_header, print_row
 from bot.records import Pair
 from bot.text import languages
 from tests.helpers import EN_DE

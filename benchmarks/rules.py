@@ -22,8 +22,10 @@ from fastchrf import pairwise_chrf
 
 from benchmarks.grammar import Grammar
 from benchmarks.replay.streams import read_streams
+from benchmarks.tables import print_header, print_row
 from bot.records import MEMORY, OWNER, RULES, Kind, Pair, Phrase
-from bot.rules import examples, learner, lookup, templates, training
+from bot.reuse import composition, lookup
+from bot.rules import examples, learner, templates, training
 from bot.rules.training import Method
 from tests.helpers import EN_DE, opened, rank
 
@@ -171,7 +173,7 @@ async def cost(data):
         milliseconds = {name: 1000 * median(times) for name, times in seconds.items()}
         print_row(
             f"{size:,}",
-            f"{milliseconds['applicable'] + milliseconds['propose']:.1f}",
+            f"{milliseconds['read'] + milliseconds['compose']:.1f}",
             f"{milliseconds['learn']:.1f}",
             f"{milliseconds['unlearn']:.1f}",
             f"{sum(seconds['relearn']):.1f}",
@@ -206,15 +208,16 @@ def timed_rules():
 
         async def call_and_await(*arguments):
             start = time.perf_counter()
-            await function(*arguments)
+            result = await function(*arguments)
             seconds[function.__name__].append(time.perf_counter() - start)
+            return result
 
         return call_and_await if asyncio.iscoroutinefunction(function) else call
 
     with ExitStack() as patches:
         for owner, name in (
-            (lookup, "applicable"),
-            (lookup.ApplicableRules, "propose"),
+            (lookup, "read"),
+            (composition, "compose"),
             (learner, "learn"),
             (learner, "unlearn"),
             (learner, "relearn"),
@@ -253,15 +256,6 @@ def chrf(text, reference):
 
 def on_or_off(is_on):
     return "on" if is_on else "off"
-
-
-def print_header(*headings):
-    print_row(*headings)
-    print("|---" * len(headings) + "|")
-
-
-def print_row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 PARTS = {"ablation": ablation, "selection": selection, "cost": cost}

@@ -29,6 +29,7 @@ from bot.memory.corpora import Corpora
 from bot.memory.erasure import Eraser
 from bot.memory.learners import Learner, Learners
 from bot.memory.picks import Picks
+from bot.memory.sentences import learner as sentence_learner
 from bot.models.progress import DownloadProgress
 from bot.notes import Note
 from bot.ranking.taste import learner as taste_learner
@@ -62,9 +63,10 @@ __all__ = [
 ]
 
 # Everything that learns from a chat's phrases.
-LEARNERS: tuple[Learner, ...] = (taste_learner, rules_learner, lexicon_learner)
+LEARNERS: tuple[Learner, ...] = (taste_learner, sentence_learner, rules_learner, lexicon_learner)
 
-MAX_TRANSLATIONS_AT_ONCE = 128
+# The rest of a backlog waits before it asks the engines, whose deadlines it would otherwise miss.
+MAX_UNANSWERED_MESSAGES = 128
 
 
 class Service:
@@ -103,10 +105,11 @@ class Service:
         self.explanations = Explanations(engines, self._charge, wait_for_downloads=terminal)
         self.transcriber = Transcriber(settings)
         self._terminal = terminal
+        self._learners = learners
         self._pipeline = Pipeline(database, engines, meaning_model, wait_for_downloads=terminal)
         self._eraser = Eraser(database, learners)
         self._fair_use = FairUse(settings.fair_use)
-        self._translation_slots = asyncio.Semaphore(MAX_TRANSLATIONS_AT_ONCE)
+        self._unanswered_slots = asyncio.Semaphore(MAX_UNANSWERED_MESSAGES)
 
     async def translate(
         self,
@@ -123,13 +126,14 @@ class Service:
         worth sending, and `Translation.rank_all` adds the late answers. The text counts against
         the fair use of `sender`, a Telegram id.
         """
-        self._charge(sender, len(requests[0].text))
-        async with self._translation_slots:
+        self._charge(sender, max(len(request.text) for request in requests))
+        async with self._unanswered_slots:
             translations = [
                 await self._pipeline.start(chat, user, request, own_rows) for request in requests
             ]
-            rank = Translation.rank_all if self._terminal else Translation.rank_early
-            await asyncio.gather(*map(rank, translations))
+            await translations[0].wait_for_first_answer()
+        rank = Translation.rank_all if self._terminal else Translation.rank_early
+        await asyncio.gather(*map(rank, translations))
         return translations
 
     async def rank(
@@ -153,9 +157,14 @@ class Service:
         await self._eraser.erase(chat.id, user)
 
     async def clean_up(self) -> None:
-        """Deletes expired offers, and whatever crashed imports left behind."""
+        """Deletes expired offers and the remains of crashed imports, and completes an upgrade."""
         await self.offers.delete_expired()
         await bulk_changes.roll_back_crashed_imports(self.database)
+        await self.complete_upgrade()
+
+    async def complete_upgrade(self) -> None:
+        """Learns anew from the stored phrases, if the database's format has just changed."""
+        await self._learners.catch_up()
 
     def _charge(self, sender: int | None, characters: int) -> None:
         if sender is not None and sender not in self.access.operators:
@@ -183,4 +192,7 @@ async def open_service(
         if not terminal:
             diagnosis.log_problems(settings, engines)
         access = await Access.load(settings, database)
-        yield Service(settings, database, engines, ledger, meaning, access, terminal)
+        service = Service(settings, database, engines, ledger, meaning, access, terminal)
+        if terminal:  # the bot does it in the background
+            await service.complete_upgrade()
+        yield service

@@ -118,6 +118,14 @@ def patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Patter
     return _compile(explicit), _compile(implicit), _compile(concord or "(?!)")
 
 
+def is_negation(word: str, language: str) -> bool:
+    """Whether the word negates, as “not” and “never” do."""
+    if language not in LANGUAGES:
+        return False
+    explicit, _, concord = patterns(language)
+    return bool(explicit.search(word.lower()) or concord.search(word.lower()))
+
+
 def _compile(pattern: str) -> re.Pattern[str]:
     # `\b` would take a Hindi vowel sign for the end of a word.
     letter = rf"[\w{COMBINING_MARKS}]"

@@ -9,6 +9,7 @@ from bot.lexicon import vocabulary
 from bot.lexicon.links import Link
 from bot.text import chunks
 from bot.text.word_alignment import align
+from bot.text.words import sentences
 
 MIN_LIKELIHOOD = 0.2  # of an alignment that is counted
 MAX_SENTENCE_WORDS = 60
@@ -106,7 +107,7 @@ def _length_as_example(phrase: PhraseTexts) -> int:
 def _sentence_pairs(phrase: PhraseTexts) -> list[tuple[str, str]]:
     """Returns a long phrase's sentences, if its two sides correspond. Otherwise it stays in one."""
     if len(phrase.source) > LONG_PHRASE_CHARACTERS:
-        sources, targets = chunks.sentences(phrase.source), chunks.sentences(phrase.target)
+        sources, targets = sentences(phrase.source), sentences(phrase.target)
         if len(sources) > 1 and chunks.correspond(sources, targets):
             return list(zip(sources, targets, strict=True))
     return [(phrase.source, phrase.target)]

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from bot.memory.store import upgrades
 from bot.memory.store.phrases import direction_key
 from bot.records import Pair, Phrase
 from bot.storage.database import Connection, Database
@@ -42,6 +43,13 @@ class Learners:
     def unlearn(self, db: Connection, chat: int, phrase: Phrase) -> None:
         for learner in self._learners:
             learner.unlearn(db, chat, phrase)
+
+    async def catch_up(self) -> None:
+        """Learns anew from the corpora that an upgrade of the database has marked."""
+        for chat, direction in await self._database.read(upgrades.pending):
+            for learner in self._learners:
+                await learner.relearn(self._database, chat, direction, 1)
+            await self._database.write(upgrades.finish, chat, direction)
 
     async def relearn(self, chat: int, pairs: Iterable[Pair], added: int = 0) -> None:
         """Updates each learner after many phrases in those language pairs were added or erased."""

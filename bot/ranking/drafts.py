@@ -2,10 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
 
-from bot.memory.exact_matches import ExactMatch, Priority
-from bot.records import Candidate
+from bot.notes import Note
+from bot.records import Candidate, Kind
 from bot.text.words import normalise_spacing
+
+
+class Priority(IntEnum):
+    """How strong a reason a row from the chat's corpus has to come first."""
+
+    OWN_PICK = 5
+    OWN_PICK_IN_OTHER_CASE = 4
+    IMPORTED = 3
+    IMPORTED_IN_OTHER_CASE = 2
+    STORED_SENTENCES = 1
+    NONE = 0
+
+
+class LearnedRow(NamedTuple):
+    """A candidate from the chat's memory or rules, and what speaks for and against it."""
+
+    candidate: Candidate
+    priority: Priority
+    reason: Note | None
+    objection: Note | None = None  # why it may not fit this message
+
+    @property
+    def text(self) -> str:
+        return self.candidate.text
 
 
 @dataclass(slots=True)
@@ -14,7 +40,7 @@ class Draft:
 
     text: str
     candidates: list[Candidate] = field(default_factory=list)
-    exact_match: ExactMatch | None = None  # if the memory has this wording
+    learned: LearnedRow | None = None  # if the memory or the rules have this wording
 
     @property
     def engines(self) -> list[str]:
@@ -28,19 +54,30 @@ class Draft:
 
     @property
     def priority(self) -> Priority:
-        return self.exact_match.priority if self.exact_match else Priority.NONE
+        return self.learned.priority if self.learned else Priority.NONE
+
+    @property
+    def objections(self) -> tuple[Note, ...]:
+        """Why its stored wording may not fit. None hold if an engine has written the same."""
+        objection = self.learned.objection if self.learned and not self.engines else None
+        return (objection,) if objection else ()
 
 
-def merge(matches: Sequence[ExactMatch], candidates: Sequence[Candidate]) -> list[Draft]:
+def merge(learned: Sequence[LearnedRow], candidates: Sequence[Candidate]) -> list[Draft]:
     """Returns a draft for each wording. A stored translation keeps its own spacing."""
     drafts: dict[tuple[str, ...], Draft] = {}
-    for match in matches:
-        text = match.candidate.text
-        drafts.setdefault(_wording(text), Draft(text, [match.candidate], match))
+    recalled = [row for row in learned if row.candidate.kind is Kind.MEMORY]
+    for row in recalled:
+        drafts.setdefault(_wording(row.text), Draft(row.text, [row.candidate], row))
     for candidate in candidates:
         draft = drafts.setdefault(_wording(candidate.text), Draft(candidate.text))
         if all(other.label != candidate.label for other in draft.candidates):
             draft.candidates.append(candidate)
+    for row in learned:
+        draft = drafts.setdefault(_wording(row.text), Draft(row.text))
+        if not draft.learned:
+            draft.learned = row
+            draft.candidates.append(row.candidate)
     return list(drafts.values())
 
 

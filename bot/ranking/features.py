@@ -8,6 +8,7 @@ import numpy as np
 
 from bot.checks.checker import Problems
 from bot.checks.meaning.comparison import Comparison, Shortfall
+from bot.checks.negation_words import is_negation
 from bot.ranking import bleu, ngrams, votes, wording
 from bot.ranking.drafts import Draft
 from bot.ranking.ngrams import Floats
@@ -15,6 +16,7 @@ from bot.ranking.priors import Priors
 from bot.ranking.taste.model import Performance, Taste
 from bot.records import Candidate, NearMatch
 from bot.text import chrf
+from bot.text.languages import base
 from bot.text.words import normalise_spacing, tokens
 
 # Rows are compared on their first COMPARISON_BUDGET / rows² characters: 20,000 for seven rows.
@@ -133,7 +135,12 @@ class Features:
         if not self.taste.has_picks:
             return {}
         sets = [set(row) for row in self.tokens]
-        words = [word for word in set.union(*sets) - set.intersection(*sets) if word[0].isalpha()]
+        words = [
+            word
+            for word in set.union(*sets) - set.intersection(*sets)
+            # Whether a row has a “not” is a matter of meaning, and never of taste.
+            if word[0].isalpha() and not is_negation(word, base(self.language))
+        ]
         preferences = self.taste.preferences(wording.word_keys(words))
         return dict(zip(words, preferences.tolist(), strict=True))
 

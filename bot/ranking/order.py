@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.checks.checker import Problems
-from bot.memory.exact_matches import Priority
 from bot.notes import Note
 from bot.ranking.drafts import Draft
 from bot.ranking.score import Score
@@ -19,7 +18,6 @@ SCORE_DIGITS = 9
 class _SortKey(NamedTuple):
     """What decides a row's place, strongest first. In each field, lower comes earlier."""
 
-    is_not_own_pick: bool
     errors: int
     violations: int
     negative_priority: int
@@ -41,7 +39,9 @@ def arrange(
             drafts[i].text,
             tuple(drafts[i].candidates),
             _stars(keys[i], is_first=i == places[0], last=keys[places[-1]]),
-            problems[i].errors + problems[i].violations,
+            tuple(
+                dict.fromkeys(problems[i].errors + problems[i].violations + drafts[i].objections)
+            ),
             (*_reasons_beside_score(drafts[i], pinned), *scores[i].reasons),
             scores[i].figures,
         )
@@ -65,9 +65,8 @@ def shortlist(rows: Sequence[Row]) -> list[Row]:
 
 def _sort_key(draft: Draft, problems: Problems, score: Score, pinned: str | None) -> _SortKey:
     return _SortKey(
-        is_not_own_pick=draft.priority is not Priority.OWN_PICK,
         errors=len(problems.errors),
-        violations=len(problems.violations),
+        violations=len(problems.violations) + len(draft.objections),
         negative_priority=-draft.priority,
         is_not_pinned=not _is_pinned(draft, pinned),
         negative_score=-round(score.value, SCORE_DIGITS),
@@ -89,6 +88,6 @@ def _reasons_beside_score(draft: Draft, pinned: str | None) -> list[Note]:
     reasons = []
     if pinned and _is_pinned(draft, pinned):
         reasons.append(Note("You pinned {engine}.", engine=pinned))
-    if draft.exact_match:
-        reasons.append(draft.exact_match.reason)
+    if draft.learned and draft.learned.reason:
+        reasons.append(draft.learned.reason)
     return reasons

@@ -39,8 +39,8 @@ def with_engine_endings(text: str, bindings: Bindings, engine_text: str) -> str:
         own, engine = _context(copy, text), _context(copy, engine_text)
         if own is None or engine is None:
             continue
-        is_addressed = copy in bindings.names and own.rest.startswith((",", "!"))
-        if is_addressed and _differ_only_in_ending(own.previous_word, engine.previous_word):
+        is_addressed = copy in bindings.names and own.rest.startswith((",", "!", ":"))
+        if is_addressed and differ_only_in_ending(own.previous_word, engine.previous_word):
             own = own._replace(previous_word=engine.previous_word)
         # After another preposition, another case may be right.
         if own.previous_word == engine.previous_word:
@@ -88,13 +88,13 @@ def _differing_endings(own: _Context, engine: _Context) -> list[tuple[str, str]]
     for word, engine_word in zip(own_words, engine_words, strict=False):
         if word == engine_word:
             continue
-        if not _differ_only_in_ending(word, engine_word):
+        if not differ_only_in_ending(word, engine_word):
             break
         differing.append((word, engine_word))
     return differing
 
 
-def _differ_only_in_ending(word: str, other: str) -> bool:
+def differ_only_in_ending(word: str, other: str) -> bool:
     stem_letters = Prefix.similarity(word, other)
     ending_letters = max(len(word.strip()), len(other.strip())) - stem_letters
     return stem_letters >= MIN_STEM_LETTERS and ending_letters <= MAX_ENDING_LETTERS

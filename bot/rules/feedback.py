@@ -8,8 +8,10 @@ from bot.records import Kind, Phrase, Request, Row
 from bot.rules import recombination, rewrites, templates
 from bot.rules.fitness import RuleId
 from bot.rules.matching import Applications
+from bot.rules.recombination import TranslatedChunk
 from bot.rules.rewrites import Outcome
 from bot.rules.tokenising import looks_like_name
+from bot.text import passages
 from bot.text.words import words
 
 
@@ -24,8 +26,7 @@ def rule_uses(pick: Phrase, applications: Applications) -> Iterator[tuple[RuleId
     the rules'. If the user edited the rules' row, the rules whose words are gone are left out.
     """
     closest_row = max(pick.shown, key=lambda row: ratio(row.text, pick.target))
-    request = Request(pick.source, pick.pair)
-    for chunk in recombination.translate(request, applications, _best_engine_text(pick)):
+    for chunk in _chunks_by_rules(pick, applications):
         if chunk.application is None:
             continue
         # Joining the chunks may have changed the first letter's case and the final punctuation.
@@ -41,7 +42,7 @@ def edit_outcomes(pick: Phrase) -> dict[str, Outcome]:
 
     Replacements are left out if they are another engine's words or bring in a name.
     """
-    engine_text = _best_engine_text(pick)
+    engine_text = best_engine_text(pick)
     if engine_text is None:
         return {}
     # Choosing between engines is a matter for the ranking: it changes no words.
@@ -64,19 +65,36 @@ def unedited_targets(phrases: Iterable[Phrase]) -> set[str]:
         if len(phrase.source) > templates.MAX_CHUNK_CHARACTERS:
             continue
         targets = {template.target for template in templates.from_phrase(phrase)}
-        if phrase.target == _best_engine_text(phrase):
+        if phrase.target == best_engine_text(phrase):
             unedited |= targets
         else:
             others |= targets
     return unedited - others
 
 
+def removed_words(pick: Phrase) -> set[str]:
+    """Returns the words of the best engine's row that the pick lacks, in lower case."""
+    engine_text = best_engine_text(pick) or ""
+    return set(words(engine_text.lower())).difference(words(pick.target.lower()))
+
+
+def best_engine_text(pick: Phrase) -> str | None:
+    return next((row.text for row in pick.shown if _is_by_engine(row)), None)
+
+
+def _chunks_by_rules(pick: Phrase, applications: Applications) -> list[TranslatedChunk]:
+    """Returns how the rules translate the pick's source as a whole, or else each sentence."""
+    engine_text = best_engine_text(pick)
+    whole = recombination.translate(Request(pick.source, pick.pair), applications, engine_text)
+    if recombination.applications_in(whole):
+        return whole
+    sentences = map(str.strip, passages.split(pick.source, pick.pair.source))
+    requests = [Request(sentence, pick.pair) for sentence in sentences]
+    return [each for one in requests for each in recombination.translate(one, applications, None)]
+
+
 def _adds_name(old: str, new: str, names: set[str]) -> bool:
     return any(name in new and name.lower() not in old.lower() for name in names)
-
-
-def _best_engine_text(pick: Phrase) -> str | None:
-    return next((row.text for row in pick.shown if _is_by_engine(row)), None)
 
 
 def _is_by_rules(row: Row) -> bool:

@@ -34,6 +34,8 @@ class RuleRecord(NamedTuple):
     target: str  # empty for a use
     is_right: bool
     origin: Origin  # of the phrase
+    phrase: int = 0
+    user: int | None = None  # None if the phrase was imported
 
     @property
     def is_use(self) -> bool:

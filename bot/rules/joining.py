@@ -17,7 +17,8 @@ def join(translated: Sequence[TranslatedChunk], engine_text: str) -> str:
     """
     text = separator = ""
     for chunk in translated:
-        wording = _with_engine_number_format(chunk, engine_text).strip()
+        copies = chunk.application.bindings.copies if chunk.application else ()
+        wording = variables.in_number_format_of(engine_text, chunk.text, copies).strip()
         if text.endswith(","):
             text, wording = _meet_at_comma(text, wording, chunk, engine_text)
         elif _needs_capital(chunk, is_first=not text):
@@ -31,20 +32,6 @@ def join(translated: Sequence[TranslatedChunk], engine_text: str) -> str:
             if chunk is not translated[-1] and text[-1:].isalnum():
                 text += variables.final_punctuation(chunk.source)
     return text if translated[-1].source.endswith(",") else text.rstrip(_COMMAS)
-
-
-def _with_engine_number_format(chunk: TranslatedChunk, engine_text: str) -> str:
-    """Returns the chunk's text with its numbers written as the engine writes them.
-
-    A template that was learned with “20” can't know that “3.69” becomes “3,69”.
-    """
-    text = chunk.text
-    if chunk.application:
-        for value in chunk.application.bindings.copies:
-            swapped = variables.swap_separators(value)
-            if value not in engine_text and swapped in engine_text:
-                text = text.replace(value, swapped)
-    return text
 
 
 def _meet_at_comma(

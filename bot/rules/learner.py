@@ -12,6 +12,7 @@ from bot.rules.store.keys import Scope
 from bot.rules.store.rule_table import RuleRow
 from bot.storage import workers
 from bot.storage.database import Connection, Database
+from bot.text import passages
 
 METHOD = training.Method()
 
@@ -31,7 +32,8 @@ def learn(db: Connection, chat: int, pick: Phrase) -> None:
     scope = _scope(chat, pick)
     rows = []
     if feedback.rules_were_shown(pick):
-        applications = lookup.find_applications(db, scope, pick.source)
+        sentences = passages.split(pick.source, pick.pair.source)
+        applications = lookup.find_applications(db, scope, [pick.source, *sentences])
         for rule_id, is_right in feedback.rule_uses(pick, applications):
             rows.append(RuleRow.for_use(rule_id, is_right, pick))
     near_matches = [match.phrase for match in matches.nearest(db, chat, pick.pair, pick.source)]

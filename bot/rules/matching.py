@@ -41,11 +41,12 @@ class Application(NamedTuple):
 Applications = Mapping[str, Sequence[Application]]
 
 
-def find_applications(message: str, index: RuleIndex) -> Applications:
-    """Returns the ways in which the rules translate the message and each of its chunks."""
+def find_applications(texts: Iterable[str], index: RuleIndex) -> Applications:
+    """Returns the ways in which the rules translate the texts and each of their chunks."""
     tokenised = {
         chunk: tokenise(chunk)
-        for chunk in chunks.all_chunks(message)
+        for text in map(str.strip, texts)
+        for chunk in (text, *chunks.opening_and_rest(text))
         if len(chunk) <= MAX_CHUNK_CHARACTERS
     }
     patterns_by_chunk = {

@@ -14,6 +14,8 @@ from bot.rules.tokenising import looks_like_name
 from bot.text import chunks, languages, spans
 
 MAX_ACRONYM_LETTERS = 3
+MAX_GERMAN_NAME_LETTERS = 10  # a longer word is nearly always a compound noun
+MIN_LETTERS_OF_KNOWN_PART = 6  # of a word that counts as known if it is part of another
 MAX_SALUTATION_WORDS = 5
 MAX_LETTERS_BEFORE_NAME_END = 2  # in a salutation that is only a name with an honorific
 # A clause that may only address someone has at most this many words.
@@ -26,7 +28,7 @@ _LANGUAGES_THAT_CAPITALISE_NOUNS = ("de", "lb", "gsw")
 _WORD_BEFORE_NOUN = regex.compile(r"\w+e[mnrs]?|[dkms]?ein|ihr|das|[ai]m|zu[mr]?|in|auf|viel|\d.*")
 _PREPOSITIONS_BEFORE_NAME = ("von", "für", "an")
 
-_WORD = regex.compile(r"\w+(?:['’]\w+)*")
+_WORD = regex.compile(r"\w+(?:['’-]\w+)*")
 _CLAUSE = regex.compile(r"(?:(?i:\b\L<titles>\.)|[^.,;:!?…\n，、。！？])+", titles=TITLES)
 _OPENING_CLAUSE = regex.compile(r"[^,!?\n，、。！？]{1,40}(?:[,!]\s+|[，、！]\s*)(?=\w)")
 
@@ -87,7 +89,8 @@ class NameLeakDetector:
 
     def _is_unknown(self, word: str) -> bool:
         is_common = word in TITLES or word in COURTESIES or POLITE_PRONOUN.fullmatch(word)
-        return not is_common and word not in self._known_words
+        is_part = len(word) >= MIN_LETTERS_OF_KNOWN_PART and word in self._known_text.lower()
+        return not (is_common or is_part or word in self._known_words)
 
     def _is_written_as_name(self, clause: _Clause, position: int) -> bool:
         word = clause.words[position]
@@ -119,6 +122,8 @@ def _is_name_rather_than_noun(clause: _Clause, position: int) -> bool:
     """Whether a capitalised German word, not the first of its clause, stands where a name does."""
     words = clause.words
     previous = words[position - 1].lower()
+    if len(words[position]) > MAX_GERMAN_NAME_LETTERS and previous not in COURTESIES:
+        return False
     is_last = position == len(words) - 1
     if not is_last and _has_digit(words[position + 1]):
         return previous in GREETINGS  # otherwise a noun with its number: “für Auftrag 12”

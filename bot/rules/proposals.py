@@ -1,4 +1,4 @@
-"""Decides which texts the rules and rewrites propose for a message."""
+"""Decides what the rules and rewrites propose for a sentence or a whole message."""
 
 from collections.abc import Collection, Mapping
 
@@ -7,42 +7,19 @@ from bot.rules import agreement, joining, recombination, rewrites
 from bot.rules.matching import Application, Applications
 from bot.rules.name_leaks import NameLeakDetector
 from bot.rules.patterns import Bindings
+from bot.rules.wordings import Wording
 
 
-def propose(
+def translate(
     request: Request,
     applications: Applications,
-    replacements: Mapping[str, str],
     engine_text: str | None,
     unedited_targets: Collection[str] = (),
-) -> list[str]:
-    """Returns up to two texts: the translation by rules, and the engine's text if rewritten.
+) -> Wording | None:
+    """Returns the translation by rules, or None if there is none that is worth offering.
 
-    The user's rewrites, `replacements`, apply to both. `unedited_targets` are the targets of the
-    templates that only repeat what an engine once wrote.
+    `unedited_targets` are the targets of the templates that only repeat what an engine once wrote.
     """
-    texts = []
-    by_rules = _translate(request, applications, engine_text, unedited_targets)
-    if by_rules is not None:
-        by_rules = _rewrite(by_rules, replacements, request)
-        if all(part in by_rules for part in request.verbatim):
-            texts.append(by_rules)
-    if engine_text:
-        rewritten = _rewrite(engine_text, replacements, request)
-        if rewritten != engine_text and rewritten not in texts:
-            texts.append(rewritten)
-    return texts
-
-
-def _translate(
-    request: Request,
-    applications: Applications,
-    engine_text: str | None,
-    unedited_targets: Collection[str],
-) -> str | None:
-    """Returns the translation by rules, or None if there is none that is worth a row."""
-    if not applications:
-        return None
     translated = recombination.translate(request, applications, engine_text)
     used = recombination.applications_in(translated)
     if not used:
@@ -52,21 +29,18 @@ def _translate(
     if is_patch and not any(application.rule.origin == "edit" for application in used):
         return None
     text = joining.join(translated, engine_text or "")
+    bindings = _merged(used)
     # A template with no wording of the user's to restore gives way to the engine's grammar.
     is_unedited = all(application.rule.target in unedited_targets for application in used)
-    if engine_text and is_unedited and agreement.is_doubtful(text, _merged(used), engine_text):
+    if engine_text and is_unedited and agreement.is_doubtful(text, bindings, engine_text):
         return None
-    return text
+    if len(translated) > 1 or used[0].word_rule:
+        return Wording(text, names=bindings.names)
+    rule = used[0].rule
+    return Wording(text, rule.phrase, rule.user, rule.origin != "use", names=bindings.names)
 
 
-def _merged(applications: Collection[Application]) -> Bindings:
-    """Returns the copies and names of several applications together."""
-    copies = [copy for each in applications for copy in each.bindings.copies]
-    names = [name for each in applications for name in each.bindings.names]
-    return Bindings(tuple(copies), tuple(names))
-
-
-def _rewrite(text: str, replacements: Mapping[str, str], request: Request) -> str:
+def rewrite(text: str, replacements: Mapping[str, str], request: Request) -> str:
     """Returns the text after the user's rewrites, except for those that would leak a name."""
     applicable = {old: new for old, new in replacements.items() if old in text}
     if not applicable:
@@ -80,3 +54,10 @@ def _rewrite(text: str, replacements: Mapping[str, str], request: Request) -> st
     safe = {old: new for old, new in applicable.items() if not any(name in new for name in leaked)}
     rewritten = rewrites.apply(text, safe, untouchable)
     return text if leaks.find(rewritten) else rewritten
+
+
+def _merged(applications: Collection[Application]) -> Bindings:
+    """Returns the copies and names of several applications together."""
+    copies = [copy for each in applications for copy in each.bindings.copies]
+    names = [name for each in applications for name in each.bindings.names]
+    return Bindings(tuple(copies), tuple(names))

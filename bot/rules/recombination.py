@@ -1,4 +1,4 @@
-"""Translates a message chunk by chunk: by rules where some match, else in an engine's words."""
+"""Translates a sentence chunk by chunk: by rules where some match, else in an engine's words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,12 +23,27 @@ class TranslatedChunk(NamedTuple):
 def translate(
     request: Request, applications: Applications, engine_text: str | None
 ) -> list[TranslatedChunk]:
-    """Returns the message's chunks in order, with as much as possible translated by rules.
+    """Returns the text's chunks in order, with as much as possible translated by rules.
 
     The list is empty if some chunk has neither a rule nor a counterpart in the engine's text.
     """
     translator = _ChunkTranslator(request, applications, engine_text)
-    return translator.translate(request.text, engine_text, chunks.MAX_DEPTH)
+    if whole := translator.by_rules(request.text, engine_text):
+        return [whole]
+    sources = chunks.opening_and_rest(request.text)
+    engine_chunks = chunks.opening_and_rest(engine_text or "")
+    counterparts: Sequence[str | None] = engine_chunks
+    if not (engine_text and chunks.correspond(sources, engine_chunks)):
+        counterparts = [None] * len(sources)
+    translated = []
+    for source, engine_chunk in zip(sources, counterparts, strict=True):
+        if chunk := translator.by_rules(source, engine_chunk):
+            translated.append(chunk)
+        elif engine_chunk:
+            translated.append(TranslatedChunk(source, engine_chunk))
+        else:
+            return []
+    return translated
 
 
 def applications_in(translated: Sequence[TranslatedChunk]) -> list[Application]:
@@ -36,7 +51,7 @@ def applications_in(translated: Sequence[TranslatedChunk]) -> list[Application]:
 
 
 class _ChunkTranslator:
-    """Searches the ways to split one message for the one that rules cover best."""
+    """Chooses among the rules that match each chunk of one text."""
 
     def __init__(
         self, request: Request, applications: Applications, engine_text: str | None
@@ -45,39 +60,15 @@ class _ChunkTranslator:
         self._engine_text = engine_text
         self._leaks = NameLeakDetector(request, engine_text or "")
 
-    def translate(self, source: str, engine_chunk: str | None, depth: int) -> list[TranslatedChunk]:
-        """Returns the translation of one chunk, which it may split `depth` more times."""
-        if usable := self._usable_applications(source, engine_chunk):
-            chosen = _consensus(usable)
-            engine_text = engine_chunk or self._engine_text or ""
-            text = agreement.with_engine_endings(chosen.text, chosen.bindings, engine_text)
-            return [TranslatedChunk(source, text, chosen)]
-
-        unsplit = [TranslatedChunk(source, engine_chunk)] if engine_chunk else []
-        if depth == 0:
-            return unsplit
-        alternatives = [unsplit]
-        for split in chunks.SPLITTERS:
-            sources = split(source)
-            if len(sources) > 1:
-                engine_chunks = split(engine_chunk) if engine_chunk else []
-                alternatives.append(self._translate_all(sources, engine_chunks, depth - 1))
-        return max(alternatives, key=_characters_by_rules)
-
-    def _translate_all(
-        self, sources: list[str], engine_chunks: list[str], depth: int
-    ) -> list[TranslatedChunk]:
-        """Returns the translations of consecutive chunks, or nothing if one of them has none."""
-        counterparts: Sequence[str | None] = engine_chunks
-        if not chunks.correspond(sources, engine_chunks):
-            counterparts = [None] * len(sources)
-        translated = []
-        for source, engine_chunk in zip(sources, counterparts, strict=True):
-            translation = self.translate(source, engine_chunk, depth)
-            if not translation:
-                return []
-            translated += translation
-        return translated
+    def by_rules(self, source: str, engine_chunk: str | None) -> TranslatedChunk | None:
+        """Returns the chunk's translation by the best rule, or None if no rule is usable."""
+        usable = self._usable_applications(source, engine_chunk)
+        if not usable:
+            return None
+        chosen = _consensus(usable)
+        engine_text = engine_chunk or self._engine_text or ""
+        text = agreement.with_engine_endings(chosen.text, chosen.bindings, engine_text)
+        return TranslatedChunk(source, text, chosen)
 
     def _usable_applications(self, source: str, engine_chunk: str | None) -> list[Application]:
         """Returns the chunk's applications that copy only real names, and bring in no others."""
@@ -106,7 +97,3 @@ def _consensus(applications: Sequence[Application]) -> Application:
     weights = [application.weight for application in applications]
     expected_chrf = (similarities * weights).sum(axis=1)
     return applications[int(expected_chrf.argmax())]
-
-
-def _characters_by_rules(translated: Sequence[TranslatedChunk]) -> int:
-    return sum(len(chunk.source) for chunk in translated if chunk.application)

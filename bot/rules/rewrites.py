@@ -101,6 +101,15 @@ def usual_replacement(old: str, latest: Sequence[Outcome]) -> Replacement | None
     return Replacement(new, times_made) if is_usual and new != old else None
 
 
+def of_one_word(replacements: Mapping[str, str]) -> dict[str, str]:
+    """Returns the rewrites that change at most one word, and so no sentence's construction."""
+    return {
+        old: new
+        for old, new in replacements.items()
+        if len(words.words(old)) == len(words.words(new)) <= 1
+    }
+
+
 def apply(text: str, replacements: Mapping[str, str], untouchable: Collection[str] = ()) -> str:
     """Returns the text with the replacements made. Where two overlap, the longer one is made."""
     applicable = {}
@@ -132,9 +141,6 @@ def _replaced_ranges(before: list[str], after: list[str]) -> Iterator[tuple[rang
         old, new = range(old_start, old_end), range(new_start, new_end)
         if old and new:
             yield old, new
-            if len(old) == len(new):  # also word for word
-                for old_word, new_word in zip(old, new, strict=True):
-                    yield range(old_word, old_word + 1), range(new_word, new_word + 1)
         elif old or new:
             # An insertion or a deletion is a replacement that includes a neighbouring token.
             if old_start > 0 and new_start > 0:

@@ -16,6 +16,11 @@ GREETINGS = _word_set("""
     querido querida bonjour bonsoir salut cher chère привет здравствуйте здравствуй добрый уважаемый
     уважаемая ciao salve buongiorno olá oi hoi hej cześć witam merhaba привіт
 """)
+# Titles and greetings that fit only a woman, or only a man.
+GENDERED_ADDRESS = (TITLES - {"dr", "prof", "familie"}) | _word_set("""
+    liebe lieber geehrte geehrter estimado estimada querido querida cher chère caro cara prezado
+    prezada уважаемый уважаемая дорогой дорогая шановний шановна szanowny szanowna heer mevrouw
+""")
 # Words that are set off by a comma as a name is, or that come right before one.
 COURTESIES = GREETINGS | _word_set("""
     ja nein ok okay oh ah ach also nun na gut super toll prima perfekt großartig wunderbar klar

@@ -19,6 +19,7 @@ MIN_NAME_LETTERS = 3  # a shorter word turns up inside others by chance
 
 _INSIDE_WORD = regex.compile(r"(?<=\p{LC})\p{LC}")
 _NOT_DIGIT = regex.compile(r"\D")
+_HALF_DAY_TIME = regex.compile(r"(?i)\d[\d:.]* ?[ap]\.?m\b")
 _TIME_OF_DAY = regex.compile(r"\d\d?(?:[:.h]\d\d)?")
 
 
@@ -35,15 +36,13 @@ def from_phrase(phrase: Phrase) -> list[Rule]:
     """Returns the templates for the whole phrase and for each of its chunks."""
     if len(phrase.source) > MAX_PHRASE_CHARACTERS:
         return []
-    if variables.has_variable(phrase.source + phrase.target):
-        return []
     names = _copied_names(phrase)
     templates: list[Rule] = []
-    for source, target in chunks.aligned(phrase.source, phrase.target):
+    for source, target in chunks.aligned(phrase.source, phrase.target, phrase.pair.source):
         # A name from another chunk of the source would be learned as fixed wording.
         has_name_from_elsewhere = any(name in target and name not in source for name in names)
         if len(source) <= MAX_CHUNK_CHARACTERS and not has_name_from_elsewhere:
-            templates += _from_chunk(source, target.strip(), phrase.id)
+            templates += from_example(source, target.strip(), phrase.id)
     return templates
 
 
@@ -56,7 +55,10 @@ def _copied_names(phrase: Phrase) -> set[str]:
     }
 
 
-def _from_chunk(source: str, target: str, phrase: int) -> Iterator[Rule]:
+def from_example(source: str, target: str, phrase: int) -> Iterator[Rule]:
+    """Yields the templates for one chunk or sentence of a phrase, given with its translation."""
+    if variables.has_variable(source + target):
+        return
     text = tokenise(source)
     if not text.written or not _has_letter_or_digit(target):
         return
@@ -85,7 +87,8 @@ def _generalise(text: TokenisedText, names: list[Span], target: str, phrase: int
     """Returns the template, or None if it could carry this phrase's values into other messages."""
     target_values = {(start, end): target[start:end] for start, end in value_spans(target)}
     slots = _slots(text, names, target)
-    copied, copies = _find_copies(slots, target, target_values)
+    exchangeable = [slot for slot in slots if not _is_hour_of_half_day(slot, text)]
+    copied, copies = _find_copies(exchangeable, target, target_values)
     if len(spans.merged(copies)) < len(copies):
         return None  # two copies overlap
 
@@ -130,6 +133,11 @@ def _slots(text: TokenisedText, names: Sequence[Span], target: str) -> list[_Slo
             start += 1
         slots.append(_Slot(start, end, NAME, " ".join(text.written[start:end])))
     return sorted(slots)
+
+
+def _is_hour_of_half_day(slot: _Slot, text: TokenisedText) -> bool:
+    """Whether it is a time such as “6 pm”, whose translation may name the part of the day."""
+    return bool(_HALF_DAY_TIME.match(" ".join(text.normalised[slot.start : slot.end + 1])))
 
 
 def _find_copies(

@@ -51,6 +51,18 @@ def swap_separators(value: str) -> str:
     return value.translate(_SWAPPED_SEPARATORS) if _PLAIN_NUMBER.fullmatch(value) else value
 
 
+def in_number_format_of(engine_text: str, text: str, copies: Sequence[str]) -> str:
+    """Returns the text with its copied numbers written as the engine writes them.
+
+    A template that was learned with “20” can't know that “3.69” becomes “3,69”.
+    """
+    for value in copies:
+        swapped = swap_separators(value)
+        if value not in engine_text and swapped in engine_text:
+            text = text.replace(value, swapped)
+    return text
+
+
 def capitalised(text: str) -> str:
     """Returns the text with a capital first letter. Unlike `str.capitalize`, it lowers none."""
     return text[:1].upper() + text[1:]

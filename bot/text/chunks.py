@@ -1,35 +1,17 @@
-"""Splits a text into chunks, which rules translate one by one: sentences and short openings."""
-
-from itertools import pairwise
+"""Splits a sentence into chunks, which rules translate one by one: a short opening and the rest."""
 
 import regex
 
-from bot.text import spans
+from bot.text import passages
 
-MAX_DEPTH = 2  # a text is split into sentences, and those again after their openings
-MAX_SENTENCES = 40  # the rest of a longer text stays in the last one
 MAX_UNSPACED_OPENING_CHARACTERS = 8
 
 # A chunk and its translation are about equally long, once the languages' difference is allowed for.
 MIN_LENGTH_RATIO = 0.55
 LENGTH_SMOOTHING = 12  # characters added to both lengths, because short chunks vary most
 
-_SENTENCE_END = regex.compile(r"[.!?…؟।] +(?=[^\d\s])|[。！？]+(?=\w)|\n\s*")
-_OPENING = regex.compile(r"(?:[^\s\d.,!?，、。！？]{1,12} ?){1,3}+(?:[.,!] |[，、。！])(?=[^\W\d])")
+_OPENING = regex.compile(r"(?:[^\s\d.,!?，、。！？]{1,12} ?){1,3}+(?:, |[，、])(?=[^\W\d])")
 _NAME_OR_NUMBER = regex.compile(r"\p{Lu}\p{LC}{2,}|\d+")
-
-
-def sentences(text: str) -> list[str]:
-    """Returns the text's sentences, which join to the text.
-
-    Unlike those of `words.sentences`, they may also end before a small letter, as they do in chats.
-    """
-    ends = [end.end() for end in _SENTENCE_END.finditer(text)]
-    if ends and "`" in text:  # only code can have a sentence's end inside it
-        protected = spans.protected(text)
-        ends = [end for end in ends if not any(start < end < stop for start, stop in protected)]
-    edges = [0, *ends[: MAX_SENTENCES - 1], len(text)]
-    return [text[start:end] for start, end in pairwise(edges) if start < end]
 
 
 def opening(text: str) -> str:
@@ -46,37 +28,16 @@ def opening_and_rest(text: str) -> list[str]:
     return [start, text.removeprefix(start)] if start else [text]
 
 
-SPLITTERS = (sentences, opening_and_rest)
+def aligned(source: str, target: str, language: str) -> list[tuple[str, str]]:
+    """Returns the text with its translation and, where that is clear, each chunk with its own.
 
-
-def all_chunks(text: str, depth: int = MAX_DEPTH) -> list[str]:
-    """Returns the text itself and every distinct chunk that it can be split into."""
-    found = [text]
-    if depth == 0:
-        return found
-    for split in SPLITTERS:
-        parts = split(text)
-        if len(parts) > 1:
-            for part in parts:
-                found += all_chunks(part, depth - 1)
-    return list(dict.fromkeys(found))
-
-
-def aligned(source: str, target: str, depth: int = MAX_DEPTH) -> list[tuple[str, str]]:
-    """Returns the text with its translation, and each chunk with its own where that is clear."""
-    found = [(source, target)]
-    if depth == 0:
-        return found
-    for split in SPLITTERS:
-        sources = split(source)
-        if len(sources) < 2:
-            continue
-        targets = split(target)
-        if correspond(sources, targets):
-            for source_chunk, target_chunk in zip(sources, targets, strict=True):
-                found += aligned(source_chunk, target_chunk, depth - 1)
-            break
-    return found
+    A text of several sentences stays whole, because a translator may have changed their order.
+    """
+    sources, targets = opening_and_rest(source), opening_and_rest(target)
+    is_split = len(sources) > 1 and correspond(sources, targets)
+    if is_split and len(passages.split(source, language)) == 1:
+        return [(source, target), *zip(sources, targets, strict=True)]
+    return [(source, target)]
 
 
 def correspond(sources: list[str], targets: list[str]) -> bool:

@@ -8,8 +8,8 @@ from bot.memory.store import matches
 from bot.ranking.features import Profile
 from bot.ranking.store import load_priors
 from bot.ranking.taste import store as tastes
-from bot.records import MEMORY, RULES, Chat, Phrase, Request
-from bot.rules import lookup as rules
+from bot.records import Chat, Request
+from bot.reuse import lookup as stored_wording
 from bot.storage.database import Connection
 
 
@@ -19,9 +19,8 @@ class Knowledge:
 
     request: Request  # with the chat's formality and the glossary's terms
     pinned: str | None
-    same_source: list[Phrase]
     profile: Profile
-    rules: rules.ApplicableRules | None
+    wording: stored_wording.StoredWording
 
 
 def read(
@@ -34,19 +33,11 @@ def read(
         formality=chat.preferences.formality,
         terms=glossary.occurring(db, chat.id, pair, text),
     )
-    same_source = []
-    if MEMORY in own_rows:
-        same_source = matches.same_source_for_user(db, chat.id, user, request)
     profile = Profile(
         user,
         tastes.load(db, tastes.Owner.of(chat.id, pair, user)),
         matches.nearest(db, chat.id, pair, text),
         load_priors(db, pair),
     )
-    return Knowledge(
-        request,
-        chat.preferences.pinned,
-        same_source,
-        profile,
-        rules.read_applicable(db, chat.id, user, request) if RULES in own_rows else None,
-    )
+    wording = stored_wording.read(db, chat.id, user, request, own_rows)
+    return Knowledge(request, chat.preferences.pinned, profile, wording)

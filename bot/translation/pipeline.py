@@ -18,14 +18,18 @@ from bot.checks.checker import Checker
 from bot.checks.meaning.model import MeaningModel, MessageEmbeddings
 from bot.engines.answers import Answer, Job
 from bot.engines.pool import Pool
-from bot.memory import exact_matches
-from bot.memory.exact_matches import ExactMatch
 from bot.ranking import doubt, drafts, order, score, variants
+from bot.ranking.drafts import LearnedRow
 from bot.ranking.features import Features
 from bot.records import Candidate, Chat, Kind, Request, Row
+from bot.reuse.own_rows import OwnRows
+from bot.reuse.stored_sentences import MAX_CACHED_PHRASES, Alignments
 from bot.storage.database import Database
 from bot.translation import knowledge, waiting
 from bot.translation.knowledge import Knowledge
+
+# A longer text is looked up on a connection of its own, so that no other chat waits for it.
+LONG_TEXT_CHARACTERS = 2_000
 
 
 class Pipeline:
@@ -43,6 +47,7 @@ class Pipeline:
         self._meaning_model = meaning_model
         self._wait_for_downloads = wait_for_downloads
         self._ranking_lock = asyncio.Lock()
+        self._alignments = Alignments(MAX_CACHED_PHRASES)
 
     async def start(
         self, chat: Chat, user: int, request: Request, own_rows: Collection[str]
@@ -60,39 +65,41 @@ class Pipeline:
     ) -> "Ranker":
         """Reads the chat's knowledge, and returns what ranks the text's candidates with it."""
         self._meaning_model.start_loading()
-        known = await self._database.read(knowledge.read, chat, user, request, own_rows)
-        return Ranker(known, self._meaning_model)
+        is_long = len(request.text) > LONG_TEXT_CHARACTERS
+        read = self._database.scan if is_long else self._database.read
+        known = await read(knowledge.read, chat, user, request, own_rows)
+        return Ranker(known, self._meaning_model, self._alignments)
 
 
 class Ranker:
     """Turns the engines' candidates for one text into ranked rows."""
 
-    def __init__(self, known: Knowledge, meaning_model: MeaningModel) -> None:
+    def __init__(
+        self, known: Knowledge, meaning_model: MeaningModel, alignments: Alignments
+    ) -> None:
         self.known = known
         self._checker = Checker(known.request)
         self._embeddings = MessageEmbeddings(meaning_model, known.request)
+        self._own_rows = OwnRows(
+            known.request, known.profile.user, known.wording, self._embeddings, alignments
+        )
 
     async def rank(self, candidates: Sequence[Candidate]) -> list[Row]:
         """Returns a row for each wording, best first, with Starling's own among them."""
-        known = self.known
-        candidates = variants.unify(known.request, candidates)
-        matches = exact_matches.choose(
-            known.request, known.profile.user, known.same_source, candidates
-        )
-        rows = await self._check_score_and_order(matches, candidates)
-        if not known.rules:
-            return rows
-        # The rules edit the best engine's row, so that must be known before they can propose.
-        best = next((row.text for row in rows if row.kinds != {Kind.MEMORY}), None)
-        if proposals := known.rules.propose(known.request, best):
-            return await self._check_score_and_order(matches, [*candidates, *proposals])
+        candidates = variants.unify(self.known.request, candidates)
+        recalled = await self._own_rows.recalled(candidates)
+        rows = await self._check_score_and_order(recalled, candidates)
+        # Composed rows build on the best engine's, so that must be known first.
+        engine_texts = [row.text for row in rows if row.kinds != {Kind.MEMORY}]
+        if composed := await self._own_rows.composed(recalled, engine_texts):
+            return await self._check_score_and_order([*recalled, *composed], candidates)
         return rows
 
     async def _check_score_and_order(
-        self, matches: Sequence[ExactMatch], candidates: Sequence[Candidate]
+        self, learned: Sequence[LearnedRow], candidates: Sequence[Candidate]
     ) -> list[Row]:
         known = self.known
-        rows = drafts.merge(matches, candidates)
+        rows = drafts.merge(learned, candidates)
         if not rows:
             return []
         texts = [row.text for row in rows]
@@ -130,6 +137,12 @@ class Translation:
     def failures(self) -> list[Answer]:
         """The answers of the engines that gave no translation."""
         return [answer for answer in waiting.answered(self._answers) if not answer.texts]
+
+    async def wait_for_first_answer(self) -> None:
+        """Returns once some engine has translated the text, or all have failed."""
+        for answer in asyncio.as_completed(self._answers.values()):
+            if (await answer).texts:
+                return
 
     async def rank_early(self) -> None:
         """Ranks as soon as enough engines have answered and some row passes the checks."""

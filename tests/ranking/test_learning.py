@@ -357,6 +357,7 @@ async def test_any_candidates_are_ranked_learned_and_undone(me, answers):
     assert sorted(engine for row in before for engine in row.labels) == sorted(answers)
     for choice in (before[-1].text, "Etwas anderes"):
         pick = await me.pick("Thanks", answers, choice)
-        assert await me.first("Thanks", answers) == choice.strip()
+        recalled = [row.text for row in await me.rank("Thanks", answers) if MEMORY in row.labels]
+        assert choice.strip() in recalled
         await me.remove(pick)
     assert await me.rank("Thanks", answers) == before

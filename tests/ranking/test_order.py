@@ -1,9 +1,8 @@
 import pytest
 
 from bot.checks.checker import Problems
-from bot.memory.exact_matches import ExactMatch, Priority
 from bot.notes import Note
-from bot.ranking.drafts import Draft, merge
+from bot.ranking.drafts import Draft, LearnedRow, Priority, merge
 from bot.ranking.order import arrange
 from bot.ranking.score import Score
 from bot.records import MEMORY, Candidate
@@ -14,7 +13,7 @@ PROBLEM = (Note("A problem."),)
 
 def row(text, engine, score=0, priority=None, **problems):
     candidate = Candidate(text, engine)
-    match = ExactMatch(candidate, priority, Note("Stored.")) if priority else None
+    match = LearnedRow(candidate, priority, Note("Stored.")) if priority else None
     return Draft(text, [candidate], match), Problems(**problems), Score(score, ())
 
 
@@ -33,13 +32,13 @@ def test_rows_merge_whatever_the_spacing_within_a_line():
 
 def test_what_decides_the_order():
     rows = [
-        row("broken", "pin", 1, Priority.IMPORTED, errors=PROBLEM),
+        row("broken", "pin", 1, Priority.OWN_PICK, errors=PROBLEM),
         row("against the glossary", "pin", 1, violations=PROBLEM),
         row("low", "a", 0.5),
         row("high", "b", 0.9),
         row("pinned", "pin"),
         row("imported", MEMORY, priority=Priority.IMPORTED),
-        row("chosen", MEMORY, priority=Priority.OWN_PICK, errors=PROBLEM),
+        row("chosen", MEMORY, priority=Priority.OWN_PICK),
     ]
     order = [each.text for each in arranged(rows, "pin")]
     assert order == [

@@ -82,6 +82,17 @@ async def test_a_rule_proposes_a_row(service, chat, source, translation, propose
     assert [row.text for row in offer.rows if row.labels == ("rules",)] == [proposed]
 
 
+async def test_rules_are_learned_anew_once(service):
+    def read(db):
+        return [db.execute(f"SELECT count(*) FROM {table}").fetchone() for table in tables]
+
+    tables = ("upgraded_corpora", "rules", "sentence_progress")
+    (pending,), (rules,), (indexed,) = before = await service.database.read(read)
+    assert not pending and rules and indexed
+    await service.clean_up()
+    assert await service.database.read(read) == before
+
+
 @pytest.mark.parametrize(
     ("source", "violating", "wanted"),
     [

@@ -31,7 +31,9 @@ async def test_an_unedited_template_gives_way_to_the_engines_grammar(
     ("edited", "engine", "expected"),
     [
         ("Привезём за 2 дня", "Доставим за 5 дней", "Привезём за 5 дней"),
-        ("Привезём в течение 2 дней", "Доставим за 3 дня", "Привезём в течение 3 дней"),
+        ("Привезём в течение 2 дней", "Доставим за 5 дней", "Привезём в течение 5 дней"),
+        # Only a grammar could tell that “в течение 3 дней” is right, so the engine's row leads.
+        ("Привезём в течение 2 дней", "Доставим за 3 дня", "Доставим за 3 дня"),
     ],
 )
 async def test_an_edit_takes_the_engines_endings_in_the_same_construction(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.records import Phrase, Request
 from bot.rules import matching, proposals, rewrites, training, variables
 from bot.rules.fitness import RuleId, RuleRecord
-from bot.text import chunks
+from bot.text import chunks, passages
 from tests.helpers import EN_DE
 
 WORDS = ["Ok", "Anna", "the", "tea", "I", "İ", "ß", "好", "です"]
@@ -41,7 +41,15 @@ class RulesInMemory:
 
 @given(TEXTS)
 def test_chunks_join_to_the_text(text):
-    assert all("".join(split(text)) == text for split in chunks.SPLITTERS)
+    assert "".join(chunks.opening_and_rest(text)) == text
+    assert "".join(passages.split(text, "en")) == text
+
+
+@given(st.lists(TEXTS, min_size=1, max_size=8), st.lists(TEXTS, min_size=1, max_size=8))
+def test_paired_sentences_cover_both_texts_in_order(sources, targets):
+    pairs = passages.pair_in_order(sources, targets)
+    assert [i for own, _ in pairs for i in own] == list(range(len(sources)))
+    assert [j for _, theirs in pairs for j in theirs] == list(range(len(targets)))
 
 
 @settings(max_examples=300)
@@ -55,8 +63,10 @@ def test_no_variable_and_no_other_messages_number_is_proposed(texts, suffix, eng
     engine = engine and engine.replace("4711", "5090")
     for source, _ in texts:
         message = source.replace("4711", "5090")
-        applications = matching.find_applications(message, index)
-        for text in proposals.propose(Request(message, EN_DE), applications, replacements, engine):
+        request = Request(message, EN_DE)
+        wording = proposals.translate(request, matching.find_applications([message], index), engine)
+        rewritten = engine and proposals.rewrite(engine, replacements, request)
+        for text in filter(None, (wording and wording.text, rewritten)):
             new_characters = set(text) - set(message + (engine or ""))
             assert text.strip() and "4711" not in text
             assert not any(map(variables.has_variable, new_characters))

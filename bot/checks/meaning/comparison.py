@@ -50,6 +50,14 @@ class Comparison:
             return 1
         return embeddings.sentence_similarity(self._rows[one], self._rows[other])
 
+    def has_counterpart(self, text: str, word: str) -> bool:
+        """Whether the message has something that this word of the row may translate."""
+        row = self._rows.get(text)
+        if not row or word not in row.text:
+            return False
+        start = row.text.index(word)
+        return self._has_counterpart(row, [(start, start + len(word))])
+
     def shortfall(self, text: str, rivals: Sequence[str]) -> Shortfall:
         """Returns the row's worst shortfall against the rivals that are nearly equal to it."""
         found = (self._shortfall(text, rival) for rival in rivals if rival != text)

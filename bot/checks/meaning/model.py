@@ -130,17 +130,26 @@ class MessageEmbeddings:
         self._request = request
         self._embeddings: dict[str, Embedding] = {}
 
-    async def compare(self, rows: Sequence[str]) -> Comparison | None:
-        """Returns the rows beside the message, or None if the model can't judge them."""
-        message = self._request.text
-        if self._model.name:
-            await self._embed([text for text in (message, *rows) if text not in self._embeddings])
-        if message not in self._embeddings:
+    async def compare(self, rows: Sequence[str], part: str | None = None) -> Comparison | None:
+        """Returns the rows beside the message or a part of it, or None if the model can't judge."""
+        original = part or self._request.text
+        await self._embed([original, *rows])
+        if original not in self._embeddings:
             return None
-        return Comparison(self._embeddings[message], self._embeddings)
+        return Comparison(self._embeddings[original], self._embeddings)
+
+    async def embed(self, texts: Sequence[str]) -> list[Embedding] | None:
+        """Returns the embeddings of texts in the message's languages, or None if one has none."""
+        await self._embed(texts)
+        if not all(text in self._embeddings for text in texts):
+            return None
+        return [self._embeddings[text] for text in texts]
 
     async def _embed(self, texts: Sequence[str]) -> None:
-        readable = {text: words for text in texts if has_words(words := self._readable(text))}
+        if not self._model.name:
+            return
+        new = [text for text in texts if text not in self._embeddings]
+        readable = {text: words for text in new if has_words(words := self._readable(text))}
         if readable:
             found = await self._model.embed(self._request.pair, list(readable.values()))
             self._embeddings.update(zip(readable, found or (), strict=False))

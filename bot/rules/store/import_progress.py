@@ -9,10 +9,11 @@ OVERHEAD_BYTES = 40
 
 
 def new_phrases(db: Connection, chat: int, direction: str, max_bytes: int) -> list[Phrase]:
-    """Returns about `max_bytes` of the imported phrases not yet learned from, newest first."""
+    """Returns about `max_bytes` of the phrases not yet learned from, newest first."""
     rows = db.execute(
         f"""
-        SELECT {phrases.COLUMNS} FROM phrases WHERE chat = ?1 AND direction = ?2 AND offer IS NULL
+        SELECT {phrases.COLUMNS} FROM phrases WHERE chat = ?1 AND direction = ?2
+        AND NOT EXISTS (SELECT 1 FROM rules WHERE rules.phrase = phrases.id)
         AND id > coalesce((SELECT phrase FROM studied WHERE chat = ?1 AND direction = ?2), 0)
         ORDER BY id DESC
         """,

@@ -111,17 +111,17 @@ class StoredRuleIndex:
         rows = self._db.execute(
             f"""
             SELECT digest, source, target, is_right,
-                (SELECT origin FROM stored_phrases WHERE id = phrase)
+                (SELECT origin FROM stored_phrases WHERE id = phrase), phrase, user
             FROM (
                 SELECT * FROM rules WHERE chat = ? AND key = ? AND {user_condition}
                 ORDER BY user DESC, phrase DESC, id DESC LIMIT ?
-            ) WHERE formality IS NULL OR formality = ?
+            ) WHERE formality IS NULL OR formality IN ('default', ?)
             """,
             (scope.chat, key, scope.user, MAX_RECORDS_PER_PATTERN, scope.formality),
         )
         return [
-            RuleRecord(RuleId(key, digest), tuple(source.split()), target, bool(is_right), origin)
-            for digest, source, target, is_right, origin in rows
+            RuleRecord(RuleId(key, digest), tuple(source.split()), target, bool(is_right), *phrase)
+            for digest, source, target, is_right, *phrase in rows
         ]
 
 

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from bot.memory.exact_matches import Priority, choose
+from bot.ranking.drafts import Priority
 from bot.records import Pair, Phrase, Request, Row
+from bot.reuse.exact_matches import choose
 from tests.helpers import candidates
 
 PAIR = Pair("en", "de")
@@ -37,7 +40,8 @@ def test_each_member_speaks_once_and_the_user_first():
 
 
 def test_a_pick_under_another_formality_has_no_priority():
-    assert recalled("Hi", [pick("Hi", "Moin")], "formal") == [("Moin", Priority.NONE)]
+    informal = replace(pick("Hi", "Moin"), formality="informal")
+    assert recalled("Hi", [informal], "formal") == [("Moin", Priority.NONE)]
 
 
 @pytest.mark.parametrize(

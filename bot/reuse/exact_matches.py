@@ -1,37 +1,18 @@
 """Chooses which stored translations of this very text are offered again, and how strongly."""
 
 from collections.abc import Sequence
-from enum import IntEnum
-from typing import NamedTuple
 
 from bot.notes import Note
+from bot.ranking.drafts import LearnedRow, Priority
 from bot.records import MEMORY, Candidate, Kind, Phrase, Request
 from bot.text.words import normalise_spacing
 
 MAX_MATCHES = 3
 
 
-class Priority(IntEnum):
-    """How strong a reason a stored translation has to come first."""
-
-    OWN_PICK = 4
-    OWN_PICK_IN_OTHER_CASE = 3
-    IMPORTED = 2
-    IMPORTED_IN_OTHER_CASE = 1
-    NONE = 0
-
-
-class ExactMatch(NamedTuple):
-    """A stored translation of the message, as a candidate."""
-
-    candidate: Candidate
-    priority: Priority
-    reason: Note
-
-
 def choose(
     request: Request, user: int, phrases: Sequence[Phrase], candidates: Sequence[Candidate]
-) -> list[ExactMatch]:
+) -> list[LearnedRow]:
     """Returns the matches to offer the user, highest priority first. Takes phrases newest first.
 
     A phrase whose source differs in letter case counts only if the engines' `candidates` show
@@ -39,7 +20,7 @@ def choose(
     """
     answers = [candidate for candidate in candidates if candidate.kind is Kind.ENGINE]
     text = normalise_spacing(request.text)
-    latest: dict[tuple[bool, int, Priority], ExactMatch] = {}
+    latest: dict[tuple[bool, int, Priority], LearnedRow] = {}
     for phrase in phrases:
         source = normalise_spacing(phrase.source)
         if source == text:
@@ -51,8 +32,8 @@ def choose(
         priority, reason = _priority(request, user, phrase, same_case=source == text)
         # However often someone picked, only their latest choice counts.
         author = (phrase.origin == "import", phrase.user, priority)
-        latest.setdefault(author, ExactMatch(Candidate(wording, MEMORY), priority, reason))
-    return sorted(latest.values(), key=lambda match: -match.priority)[:MAX_MATCHES]
+        latest.setdefault(author, LearnedRow(Candidate(wording, MEMORY), priority, reason))
+    return sorted(latest.values(), key=lambda row: -row.priority)[:MAX_MATCHES]
 
 
 def _priority(
@@ -63,7 +44,7 @@ def _priority(
         return priority, Note("This is the translation in your imported phrases.")
     if phrase.user != user:
         return Priority.NONE, Note("Someone else in this chat chose this.")
-    if phrase.formality != request.formality:
+    if phrase.formality not in ("default", request.formality):
         return Priority.NONE, Note("You chose this under another formality setting.")
     priority = Priority.OWN_PICK if same_case else Priority.OWN_PICK_IN_OTHER_CASE
     return priority, Note("You chose this last time.")
