@@ -30,7 +30,7 @@ UNPROVEN = 0.5
 # An engine below this is weak: alone, its answer comes with a warning.
 WEAK_BELOW = 0.2
 # An early reply waits for an engine whose prior is this many times that of all who have answered.
-MUCH_STRONGER = 3
+MUCH_STRONGER = 2.9
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,8 +20,10 @@ CLEAR_WORD_PREFERENCE = 0.5
 CLEAR_FORMALITY = 0.5
 CLEAR_PRIOR = 0.5  # of the best engine's
 CLEAR_BLEU = 0.3
-CLEAR_SHORTFALL = 0.45  # tokens; it then outweighs two votes against one
+CLEAR_SHORTFALL = 0.45  # tokens
 MAX_SHORTFALL = 1.4  # so that the encoder alone never lifts a weak engine over a strong one
+# The encoder sees added and missing words well. Between two words, it favours the literal one.
+REPLACEMENT_WEIGHT = 0.35
 
 
 Explanation = Callable[[Features, int], Iterator[Note]]  # takes a row's index
@@ -92,7 +94,12 @@ def _explain_engine_priors(features: Features, row: int) -> Iterator[Note]:
 def clear_shortfall(features: Features) -> Floats:
     """How far the row is behind a nearly equal one, where it clearly misses the message."""
     tokens = [shortfall.tokens if shortfall.is_clear else 0 for shortfall in features.shortfalls]
-    return -np.minimum(tokens, MAX_SHORTFALL)
+    weights = [
+        REPLACEMENT_WEIGHT if shortfall.difference.is_replacement else 1
+        for shortfall in features.shortfalls
+    ]
+    weighted: Floats = -np.minimum(tokens, MAX_SHORTFALL) * weights
+    return weighted
 
 
 def _explain_clear_shortfall(features: Features, row: int) -> Iterator[Note]:
@@ -249,12 +256,12 @@ def _mean_by_votes(features: Features, values: dict[Candidate, float]) -> Floats
 SIGNALS = (
     Signal(agreement, 1.0, _explain_agreement, _quantify_agreement),
     Signal(engine_priors, 1.0, _explain_engine_priors),
-    Signal(clear_shortfall, 1.4, _explain_clear_shortfall),
+    Signal(clear_shortfall, 1.3, _explain_clear_shortfall),
     Signal(any_shortfall, 0.1),
-    Signal(engine_wins, 1.7, _explain_engine_wins),
+    Signal(engine_wins, 1.9, _explain_engine_wins),
     Signal(recent_engine_wins, 0.6),
-    Signal(recent_engine_closeness, 1.0),
-    Signal(preferred_wording, 0.25, _explain_preferred_wording),
+    Signal(recent_engine_closeness, 0.8),
+    Signal(preferred_wording, 0.22, _explain_preferred_wording),
     Signal(preferred_length, 0.7),
     Signal(preferred_formality, 1.6, _explain_preferred_formality),
     Signal(near_match_overlap, 0.09),

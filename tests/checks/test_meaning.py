@@ -46,6 +46,14 @@ def problems(row):
 
 
 @in_module_loop
+async def test_rows_that_say_the_same_get_one_verdict(rows):
+    ranked = await rows(
+        "Tap Settings.", "Tippen Sie auf Einstellungen.", "Tippe auf Einstellungen."
+    )
+    assert [problems(row) for row in ranked] == [[], []]
+
+
+@in_module_loop
 async def test_an_unrelated_row_is_flagged_alone_and_in_a_majority(rows):
     [alone] = await rows(KEYS, REVIEW)
     assert (problems(alone), alone.stars) == ([UNRELATED], 2)

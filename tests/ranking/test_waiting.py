@@ -45,6 +45,7 @@ class EarlyReply:
         (["argos", "t5"], "google"),
         (["firefox", "argos"], "deepl"),
         (["argos"], "llm"),
+        (["argos"], "firefox"),
     ],
 )
 async def test_it_waits_for_a_much_stronger_engine(answered, due):

@@ -22,6 +22,10 @@ class Difference(NamedTuple):
     rival_words: str = ""
     is_simple: bool = False  # it is in one place, or only adds words, or only lacks some
 
+    @property
+    def is_replacement(self) -> bool:
+        return bool(self.own_words and self.rival_words)
+
 
 def between(text: str, rival: str) -> Difference | None:
     """Returns how the text differs from its rival, or None unless it is in just a few words."""
