@@ -40,7 +40,6 @@ class Chooser:
         self._stored = stored
         self._embeddings = embeddings
         self._sentences = StoredSentences(embeddings, alignments, stored.deleted_rules)
-        self._phrases = {each.id: each for found in stored.phrases_by_sentence for each in found}
 
     async def choices(self, part: Part) -> list[Choice]:
         """Returns the part's choices, the preferred one first."""
@@ -106,7 +105,7 @@ class Chooser:
         return found
 
     def _grammar_doubt(self, wording: Wording, part: Part, request: Request) -> Note | None:
-        phrase = self._phrases.get(wording.phrase)
+        phrase = self._stored.phrases.get(wording.phrase)
         word = grammar.doubtful_word(wording, phrase, request, part.engine_texts)
         if word is None:
             return None

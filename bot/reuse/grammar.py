@@ -3,6 +3,7 @@
 Starling knows no grammar. The engines have translated this very message, so they are the guide.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -22,6 +23,7 @@ _LANGUAGES_WITH_GENDERED_PREDICATES = (
     *("bg", "cs", "hr", "lt", "lv", "pl", "ru", "sk", "sl", "sr", "uk"),
     *("ca", "es", "fr", "it", "pt", "ro", "ar", "el", "he", "hi"),
 )
+_LABEL = re.compile(r"\d{4,}")  # a number this long, unlike a count, governs no ending
 
 
 def doubtful_word(
@@ -36,7 +38,9 @@ def doubtful_word(
     has_other_name = any(not phrase or name not in phrase.source for name in wording.names)
     corrected = feedback.removed_words(phrase) if phrase and not has_other_name else set()
     # Elsewhere, the endings in an unchanged sentence depend on nothing outside it.
-    is_unchanged = phrase is not None and text.rstrip(".!") in phrase.target
+    is_unchanged = phrase is not None and _LABEL.sub("", text.rstrip(".!")) in _LABEL.sub(
+        "", phrase.target
+    )
     endings_matter = not is_unchanged or base(language) in _LANGUAGES_WITH_GENDERED_PREDICATES
     doubts: Counter[str] = Counter()
     for engine_text in engine_texts:

@@ -1,6 +1,6 @@
 """Reads the stored wording that may apply to a message: its sentences, rules and rewrites."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bot.memory.sentences import store
@@ -23,6 +23,7 @@ class StoredWording:
     phrases_by_sentence: Sequence[Sequence[Phrase]] = ()
     deleted_rules: Collection[int] = ()  # the digests of those that these phrases had taught
     rules: ApplicableRules = field(default_factory=ApplicableRules)
+    phrases: Mapping[int, Phrase] = field(default_factory=dict)  # those and the rules', by id
 
     @property
     def can_compose(self) -> bool:
@@ -52,11 +53,10 @@ def read(
         ]
         for sentence in sentences
     ]
-    found = {phrase.id for holders in by_sentence for phrase in holders}
-    return StoredWording(
-        same_source,
-        sentences,
-        by_sentence,
-        deletions.taught_by(db, chat, found),
-        read_applicable(db, chat, user, request, sentences),
-    )
+    by_id = {phrase.id: phrase for holders in by_sentence for phrase in holders}
+    deleted_rules = deletions.taught_by(db, chat, by_id)
+    rules = read_applicable(db, chat, user, request, sentences)
+    behind_rules = {each.rule.phrase for found in rules.applications.values() for each in found}
+    if missing := list(behind_rules.difference(by_id)):
+        by_id |= {phrase.id: phrase for phrase in phrases.get_many(db, chat, missing)}
+    return StoredWording(same_source, sentences, by_sentence, deleted_rules, rules, by_id)

@@ -175,6 +175,17 @@ async def test_a_corrected_ending_comes_back_although_the_engines_repeat_theirs(
     assert first == "¡Hola! Estoy encantada de ayudar."
 
 
+@EDIT_OR_IMPORT
+async def test_another_order_number_casts_no_doubt_on_endings(me, how):
+    wording = "Könnten Sie mir die Rechnung für Auftrag {} senden?"
+    await me.teach(how, "Can you send me the invoice for order 4711?", wording.format(4711))
+    first = await me.first(
+        "Can you send me the invoice for order 5090?",
+        "Können Sie mir die Rechnung für Bestellung 5090 senden?",
+    )
+    assert first == wording.format(5090)
+
+
 async def test_an_edit_outlasts_a_change_of_formality_if_its_tone_fits(me):
     await me.teach("edit", "We will call you tomorrow.", "Wir melden uns morgen bei Ihnen.")
     await me.teach("edit", "Thanks for your message.", "Danke dir für deine Nachricht.")
