@@ -31,9 +31,9 @@ async def test_an_unedited_template_gives_way_to_the_engines_grammar(
     ("edited", "engine", "expected"),
     [
         ("Привезём за 2 дня", "Доставим за 5 дней", "Привезём за 5 дней"),
-        ("Привезём в течение 2 дней", "Доставим за 5 дней", "Привезём в течение 5 дней"),
-        # Only a grammar could tell that “в течение 3 дней” is right, so the engine's row leads.
-        ("Привезём в течение 2 дней", "Доставим за 3 дня", "Доставим за 3 дня"),
+        ("Привезём в течение 2 дней", "Доставим за 3 дня", "Привезём в течение 3 дней"),
+        # The engine's “день” shows that 21 takes another ending, but not which one here.
+        ("Привезём в течение 2 дней", "Доставим за 21 день", "Доставим за 21 день"),
     ],
 )
 async def test_an_edit_takes_the_engines_endings_in_the_same_construction(
