@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from icu4py.messageformat import MessageFormat
 from rapidfuzz.distance import Indel
 
 from bot.records import Phrase, Request
@@ -24,6 +25,8 @@ _LANGUAGES_WITH_GENDERED_PREDICATES = (
     *("ca", "es", "fr", "it", "pt", "ro", "ar", "el", "he", "hi"),
 )
 _LABEL = re.compile(r"\d{4,}")  # a number this long, unlike a count, governs no ending
+_COUNTED = re.compile(r"(?<![\d.,:])(\d{1,3}) ([^\W\d]+)")
+_PLURAL_CATEGORY = "{n, plural, zero{zero} one{one} two{two} few{few} many{many} other{other}}"
 
 
 def doubtful_word(
@@ -47,6 +50,8 @@ def doubtful_word(
         found = _other_pronouns(text, engine_text, request, corrected)
         if endings_matter:
             found |= _other_endings(text, engine_text, corrected)
+        if phrase:
+            found |= _other_counted_words(text, engine_text, phrase)
         if has_other_name:
             found |= _other_gender(text, engine_text, language)
         doubts.update(found)
@@ -77,6 +82,23 @@ def _other_pronouns(
     own = pronouns.in_text(text, request.pair.target)
     theirs = pronouns.in_text(engine_text, request.pair.target)
     return own - theirs if (theirs - own).difference(corrected) else set()
+
+
+def _other_counted_words(text: str, engine_text: str, phrase: Phrase) -> set[str]:
+    """Returns the words after a count that needs a new plural form, where the engine has others."""
+    language = phrase.pair.target
+    stored_forms = {_plural_form(count, language) for count, _ in _COUNTED.findall(phrase.target)}
+    theirs = dict(_COUNTED.findall(engine_text))
+    return {
+        word
+        for count, word in _COUNTED.findall(text)
+        if theirs.get(count) != word and _plural_form(count, language) not in stored_forms
+    }
+
+
+def _plural_form(count: str, language: str) -> str:
+    """Returns the count's plural category in CLDR, such as “few” for 3 in Russian."""
+    return MessageFormat(_PLURAL_CATEGORY, base(language)).format({"n": int(count)})
 
 
 def _other_gender(text: str, engine_text: str, language: str) -> set[str]:
