@@ -20,6 +20,10 @@ class Priority(IntEnum):
     STORED_SENTENCES = 1
     NONE = 0
 
+    @property
+    def is_own_pick(self) -> bool:
+        return self >= Priority.OWN_PICK_IN_OTHER_CASE
+
 
 class LearnedRow(NamedTuple):
     """A candidate from the chat's memory or rules, and what speaks for and against it."""

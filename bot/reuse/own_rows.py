@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from bot.checks.meaning.model import MessageEmbeddings
-from bot.ranking.drafts import LearnedRow, Priority
+from bot.ranking.drafts import LearnedRow
 from bot.records import Candidate, Request
 from bot.reuse import composition, exact_matches, verification
 from bot.reuse.choices import Chooser
 from bot.reuse.lookup import StoredWording
 from bot.reuse.stored_sentences import Alignments
-
-_OWN_PICKS = (Priority.OWN_PICK, Priority.OWN_PICK_IN_OTHER_CASE)
 
 
 class OwnRows:
@@ -40,7 +38,7 @@ class OwnRows:
         return [
             row._replace(
                 objection=verification.objection(
-                    row.text, self._request, engine_texts, meanings, row.priority in _OWN_PICKS
+                    row.text, self._request, engine_texts, meanings, row.priority.is_own_pick
                 )
             )
             for row in rows

@@ -104,7 +104,8 @@ class Ranker:
             return []
         texts = [row.text for row in rows]
         meanings = await self._embeddings.compare(texts)
-        problems = self._checker.check(texts, meanings)
+        own = [row.text for row in rows if row.priority.is_own_pick]
+        problems = self._checker.check(texts, meanings, own)
         features = Features(rows, problems, meanings, known.request.pair.target, known.profile)
         first, *others = order.arrange(rows, problems, score.score_rows(features), known.pinned)
         return [replace(first, doubt=doubt.about(texts.index(first.text), features)), *others]
