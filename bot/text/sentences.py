@@ -29,6 +29,7 @@ _FIRST_WORD = regex.compile(
     r"(?:I|We|You|He|She|It|They|The|This|That|There|Then|Please|Thanks?|See|Let|Can|Could|Would"
     r"|Do|Did|Is|Are|What|How|Why|When|Where|But|If|My|Our|Your|Ich|Wir|Er|Es|Das|Bitte)\b(?!\.)"
 )
+_SHORT_LAST_WORD = regex.compile(r"(?r)(?<![\w.])([\w.]{1,7}\.)\s*")
 _END_OF_MARKER = regex.compile(r"\d\] +")
 _STOP_BEFORE_LOWER_CASE = regex.compile(r"(?<!\.)\. +(?=\p{Ll})")
 
@@ -38,10 +39,8 @@ def sentences(line: str, language: str, *, any_case: bool = False) -> list[str]:
 
     With `any_case`, a sentence may begin with a small letter in any language.
     """
-    if not _MAY_HAVE_BREAK.search(line):
-        return [line]
     last_letter = _LAST_LETTER.search(line)
-    if not last_letter:
+    if not last_letter or not _MAY_HAVE_BREAK.search(line, 0, last_letter.end()):
         return [line]
     likely_breaks = _likely_breaks(line, languages.base(language), any_case)
     found = []
@@ -70,16 +69,23 @@ def ends_in_abbreviation(text: str) -> bool:
 
 def _likely_breaks(line: str, language: str, any_case: bool) -> set[int]:
     """Returns the positions at which a sentence ends unless an abbreviation comes before."""
-    breaks = _ends(SentenceBreaker(line, _locale_with_abbreviations(language)))
-    # ICU also takes a word's last letters for an abbreviation: “Lager.” for “r.”.
-    for end in _ends(words.sentences(line)) - breaks:
-        last_word = line[:end].rsplit(maxsplit=1)[-1]
-        if _ends_like_abbreviation(last_word[1:], language):
-            breaks.add(end)
+    breaks = {
+        end
+        for end in _ends(words.sentences(line)) - {len(line)}
+        if not (word := _SHORT_LAST_WORD.match(line, 0, end))
+        or not _is_listed_abbreviation(word[1], language)
+    }
     # In other texts, a full stop before a small letter mostly ends an abbreviation.
     if any_case or language == "en" or line[:1].islower():
         breaks |= {match.end() for match in _STOP_BEFORE_LOWER_CASE.finditer(line)}
     return breaks
+
+
+@lru_cache(maxsize=10_000)  # ICU takes long to set up its list of abbreviations
+def _is_listed_abbreviation(word: str, language: str) -> bool:
+    # ICU also takes a word's last letters for an abbreviation: “Lager.” for “r.”.
+    ends_like_one = _ends_like_abbreviation(word, language)
+    return ends_like_one and not _ends_like_abbreviation(word[1:], language)
 
 
 def _ends_like_abbreviation(word: str, language: str) -> bool:
