@@ -1,3 +1,5 @@
+"""Runs the command line as `python -m bot`."""
+
 from bot.cli.main import main
 
 main()

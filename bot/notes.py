@@ -1,4 +1,4 @@
-"""Sentences for users, which are translated only once the reader's language is known."""
+"""The bot's own messages, as templates that are put into the user's language when shown."""
 
 from gettext import NullTranslations
 

@@ -1,1 +1,1 @@
-"""Finds the problems in each row by comparing it with the message. No I/O."""
+"""Finds what is wrong with a row, which is one of the translations offered for a message."""

@@ -1,4 +1,4 @@
-"""What JSON Lines and SQLite files hold besides phrases, so that they can restore a whole chat."""
+"""The records in which an exported file has a phrase with its contributors, or a glossary entry."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields

@@ -1,4 +1,4 @@
-"""Merges candidates that have the same wording, so that each wording is ranked once."""
+"""Merges identical translations before ranking, and defines the priority of the chat's own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Finds what sets the rows of one message apart: n-grams, length and formality."""
+"""Measures how a message's translations differ in n-grams, length and formality."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

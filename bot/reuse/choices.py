@@ -1,4 +1,4 @@
-"""Collects and verifies the chat's wordings for each part of a message."""
+"""Collects a sentence's translations from stored phrases and rules, and keeps those that fit."""
 
 from dataclasses import replace
 from typing import NamedTuple

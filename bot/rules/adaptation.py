@@ -1,4 +1,4 @@
-"""Translates a sentence after one stored example that may have other numbers and names."""
+"""Adapts a stored translation to a sentence that differs in numbers, names or punctuation."""
 
 from collections.abc import Callable
 

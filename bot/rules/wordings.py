@@ -1,4 +1,4 @@
-"""A translation that comes from a chat's own phrases, and what is known of where it came from."""
+"""The record for an unverified translation from stored phrases or rules, with its origin."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Reads all that a chat's corpus and glossary say about one text, in one transaction."""
+"""Reads a message's glossary terms, stored translations, taste and priors in one transaction."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace

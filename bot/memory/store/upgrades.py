@@ -1,4 +1,4 @@
-"""The SQL for the list of corpora from which the learners must catch up after an upgrade."""
+"""The SQL that lists the corpora still to be learned from after an upgrade."""
 
 from bot.storage.database import Connection
 
