@@ -40,10 +40,8 @@ def doubtful_word(
     text, language = wording.text, request.pair.target
     has_other_name = any(not phrase or name not in phrase.source for name in wording.names)
     corrected = feedback.removed_words(phrase) if phrase and not has_other_name else set()
-    # Elsewhere, the endings in an unchanged sentence depend on nothing outside it.
-    is_unchanged = phrase is not None and _LABEL.sub("", text.rstrip(".!")) in _LABEL.sub(
-        "", phrase.target
-    )
+    is_unchanged = phrase is not None and _is_as_stored(text, phrase)
+    # In other languages, an unchanged sentence's endings depend on nothing outside it.
     endings_matter = not is_unchanged or base(language) in _LANGUAGES_WITH_GENDERED_PREDICATES
     doubts: Counter[str] = Counter()
     for engine_text in engine_texts:
@@ -57,6 +55,12 @@ def doubtful_word(
         doubts.update(found)
     in_doubt = (word for word, engines in doubts.items() if 2 * engines >= len(engine_texts))
     return min(in_doubt, default=None)
+
+
+def _is_as_stored(text: str, phrase: Phrase) -> bool:
+    """Whether the phrase's translation has the text, apart from long numbers and the final stop."""
+    stored = _LABEL.sub("", phrase.target)
+    return _LABEL.sub("", text.rstrip(".!")) in stored
 
 
 def _other_endings(text: str, engine_text: str, corrected: Collection[str]) -> set[str]:

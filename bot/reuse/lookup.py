@@ -21,9 +21,11 @@ class StoredWording:
     sentences: Sequence[str] = ()  # the message's, as `passages.split` gives them
     # For each of them, the phrases that may hold it, newest first.
     phrases_by_sentence: Sequence[Sequence[Phrase]] = ()
-    deleted_rules: Collection[int] = ()  # the digests of those that these phrases had taught
+    # The digests of the rules that those phrases had taught, and that a user has deleted.
+    deleted_rules: Collection[int] = ()
     rules: ApplicableRules = field(default_factory=ApplicableRules)
-    phrases: Mapping[int, Phrase] = field(default_factory=dict)  # those and the rules', by id
+    # By id: the phrases that may hold a sentence, and those that the rules were learned from.
+    phrases: Mapping[int, Phrase] = field(default_factory=dict)
 
     @property
     def can_compose(self) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the rows that the chat's corpus adds to the engines' for one message."""
+"""Finds a message's translations in the chat's corpus, to be ranked beside the engines'."""
 
 from collections.abc import Sequence
 
